@@ -1,5 +1,8 @@
 /** Every action, each way, between SDKs that break no rule: the card ends as the client saw it, and nobody is blamed. */
+import { on, once } from 'node:events';
 import { describe, expect, it } from 'vitest';
+import { WebSocket } from 'ws';
+import { startA2aAgent } from '../../../../e2e/servers';
 import { grpcClient } from '../../../../e2e/support/tap/grpc-clients';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
@@ -84,6 +87,36 @@ it('takes no 401 of its own for a sign of a sign-in', async () => {
   expect(JSON.stringify(await engine.report())).not.toMatch(/has a sign-in|got 401/);
 });
 
+const a2aActions = (garble = (text) => text.replace(/"(parts|content)"/, '"pieces"')) =>
+  actions((text) => text.replace(/one"/, 'uno"'), garble);
+const A2A_FILTER = { out: 'kind:request', in: '"echo: one"' };
+const echoIn = (events) => /echo: \w+/.exec(JSON.stringify(events))?.[0];
+
+// No SDK has a client for this binding.
+it('blames nobody for what it does to A2A over WebSocket', async () => {
+  const tap = await tapped(startA2aAgent({ bindings: ['WEBSOCKET'] }));
+  const rules = rulesOf(tap);
+  const card = await (await fetch(new URL('/.well-known/agent-card.json', tap.url))).json();
+  const socket = new WebSocket(card.supportedInterfaces[0].url, 'a2a.v1', {
+    headers: { 'a2a-version': '1.0' },
+  });
+  await once(socket, 'open');
+  let lastId = 0;
+  async function stream(signal) {
+    const [id, events] = [++lastId, []];
+    const message = { messageId: `m${id}`, role: 'ROLE_USER', parts: [{ text: 'one' }] };
+    socket.send(JSON.stringify({ jsonrpc: '2.0', id, method: 'SendStreamingMessage', params: { message } }));
+    for await (const [bytes] of on(socket, 'message', { signal })) {
+      const event = JSON.parse(bytes);
+      if (event.id === id && event.error) return undefined;
+      if (event.id === id) events.push(event);
+      if (event.params?.id === id) break;
+    }
+    return echoIn(events);
+  }
+  expect(await tryActions(rules, A2A_FILTER, eachWay(a2aActions(), 'in'), stream)).toEqual([]);
+});
+
 describe.each(A2A_CLIENTS)('A2A %s', (version, start, Factory, messageOf) => {
   it.each([
     ['JSONRPC', 'in'],
@@ -103,18 +136,10 @@ describe.each(A2A_CLIENTS)('A2A %s', (version, start, Factory, messageOf) => {
         { signal },
       ))
         events.push(event);
-      return /echo: \w+/.exec(JSON.stringify(events))?.[0];
+      return echoIn(events);
     }
-    const list = actions(
-      (text) => text.replace(/one"/, 'uno"'),
-      // Protobuf has no member of another name, so there the parts can only be left out.
-      (text) =>
-        isGrpc
-          ? text.replace(/\[\{"text":"[^"]*"[^}]*\}\]/, '[]')
-          : text.replace(/"(parts|content)"/, '"pieces"'),
-    );
-    const filter = { out: 'kind:request', in: '"echo: one"' };
-    const found = await tryActions(rules, filter, eachWay(list, cut), stream);
-    expect(found).toEqual([]);
+    // Protobuf has no member of another name, so there the parts can only be left out.
+    const list = a2aActions(isGrpc ? (text) => text.replace(/\[\{"text":"[^"]*"[^}]*\}\]/, '[]') : undefined);
+    expect(await tryActions(rules, A2A_FILTER, eachWay(list, cut), stream)).toEqual([]);
   });
 });
