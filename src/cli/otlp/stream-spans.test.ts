@@ -50,15 +50,18 @@ it('streams each call once, masked and under its caller’s span', async () => {
   await add({ traceparent: `00-${TRACE}-${PARENT}-01` });
   await expect.poll(sent).toContain('tools/call add');
   await client.readResource({ uri: `file:///${TOKEN}/notes` }).catch(() => {});
+  await client.readResource({ uri: 'postgres://ann:plum4tree@db/orders?key=fig9jam' }).catch(() => {});
+  await add({ traceparent: `00-${TRACE}-${PARENT}-01`, tracestate: `vendor=${TOKEN}` });
   expect(await finish()).toEqual([]);
 
   // In protobuf: the trace's id, the span's own, its parent's, its name, and the kind CLIENT.
   const hex = Buffer.from(sent(), 'latin1').toString('hex');
   const name = Buffer.from('tools/call add').toString('hex');
   expect(hex).toMatch(new RegExp(`0a10${TRACE}1208.{16}2208${PARENT}2a0e${name}3003`));
-  expect(sent().split('tools/call add')).toHaveLength(2);
+  expect(sent().split('tools/call add')).toHaveLength(3);
   expect(sent()).toMatch(/file:\/\/\/MASKED-\d\**\/notes/);
-  expect(sent()).not.toContain(TOKEN);
+  expect(sent()).toMatch(/ann:MASKED[^]*vendor=MASKED/);
+  expect(sent()).not.toMatch(new RegExp(`${TOKEN}|plum4tree|fig9jam`));
   expect(received[0].headers).toMatchObject({ 'content-type': 'application/x-protobuf', 'x-key': 'ours' });
 });
 

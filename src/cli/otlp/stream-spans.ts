@@ -16,12 +16,14 @@ type Sender = Pick<SpanSender, 'add' | 'drained' | 'close'>;
 const THREAD = './span-thread.js';
 /** The SDKs give a stdio server two seconds to exit. */
 const FLUSH_MS = 1500;
+/** V8 collects garbage sooner in a smaller heap, which takes a third off the tap's memory. The thread needs far less. */
+const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1000 };
 
 /** Making spans can take half a second at a stretch, during which the tap's own thread would pass no traffic. */
 function inThread(source: SpanSource, onFailure: OnFailure): Sender {
   const { port1, port2: port } = new MessageChannel();
   // Without `stdout`, what the thread printed would reach a stdio client.
-  const options = { workerData: { source, port }, transferList: [port], stdout: true };
+  const options = { workerData: { source, port }, transferList: [port], stdout: true, resourceLimits };
   const thread = new Worker(new URL(THREAD, import.meta.url), options);
   thread.on('message', (failure: Parameters<OnFailure>) => onFailure(...failure));
   const sender = wrap<Sender>(port1 as unknown as Endpoint);
