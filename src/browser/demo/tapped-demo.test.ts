@@ -62,13 +62,14 @@ it('nests the quote’s calls by their trace, holds one, and passes both approva
 }, 30_000);
 
 it('passes a steer on, and cancels the calls that are under way', async () => {
-  const { engine, id, time, says, states, rows } = await quoting();
+  const { engine, id, time, states, rows } = await quoting();
   await soon(() => time.waiting).toBe(2);
   await soon(async () => Object.values(await states()).filter((state) => state === 'working')).toHaveLength(
     3,
   );
   engine.steer(id, { type: 'text', text: 'Make it 100' });
-  await says('working', 'passed that on');
+  // The card shows only the latest word, which may be a tool's progress.
+  await soon(() => rows('conn:quoting-agent TASK_STATE_WORKING "passed that on"')).not.toEqual([]);
   expect(await rows('conn:pricing-agent kind:request "Make it 100"')).toHaveLength(1);
   engine.cancel(id);
   await soon(async () => Object.values(await states()).sort()).toEqual([

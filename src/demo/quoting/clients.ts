@@ -89,7 +89,7 @@ export class Negotiation {
   }
 
   get isWorking(): boolean {
-    return this.#state === TaskState.TASK_STATE_WORKING;
+    return this.#state === TaskState.TASK_STATE_SUBMITTED || this.#state === TaskState.TASK_STATE_WORKING;
   }
 
   get isAsking(): boolean {
@@ -138,7 +138,7 @@ export class Negotiation {
   /** Cancels the task, if it has not ended. */
   async close(): Promise<void> {
     try {
-      if (this.#taskId && (this.isWorking || this.isAsking || this.#state === TaskState.TASK_STATE_SUBMITTED))
+      if (this.#taskId && (this.isWorking || this.isAsking))
         await this.#client!.cancelTask(CancelTaskRequest.fromJSON({ id: this.#taskId }), this.#traced());
     } finally {
       this.#hangUp.abort();
