@@ -34,9 +34,20 @@ beforeEach(() => {
 
 it.each([
   ['UTF-8 with a mark', Buffer.from(`\ufeff${CONFIG}`)],
-  ['UTF-16LE', utf16],
   ['UTF-16BE', Buffer.from(utf16).swap16()],
-])('wraps %s once through a link, and unwraps it to the same bytes', async (_, bytes) => {
+])('backs up %s, and unwraps it to the same bytes', async (_, bytes) => {
+  const file = scratch.write('mcp.json', bytes);
+  await wirelens('wrap', file, '--write');
+  expect([bytes.equals(readFileSync(file)), bytes.equals(readFileSync(`${file}.wirelens-backup`))]).toEqual([
+    false,
+    true,
+  ]);
+  await wirelens('unwrap', file, '--write');
+  expect(readFileSync(file)).toEqual(bytes);
+});
+
+it('wraps UTF-16LE once through a link, and unwraps it to the same bytes', async () => {
+  const bytes = utf16;
   const [file, link] = [scratch.write('real.json', bytes), scratch.path('mcp.json')];
   chmodSync(file, 0o640);
   symlinkSync(file, link);

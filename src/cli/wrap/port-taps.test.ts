@@ -17,7 +17,7 @@ async function addThrough(Transport, url) {
 
 async function startCompanion() {
   const { taps } = new Companion();
-  const ports = new PortTaps(taps, new Dialer());
+  const ports = new PortTaps(taps, new Dialer(), 10);
   onTestFinished(() => ports.stop());
   await ports.follow({ isWaiting: false });
   return { taps, ports };

@@ -13,13 +13,15 @@ const POLL_MS = 250;
 export class PortTaps {
   readonly #taps: TapList;
   readonly #dialer: Dialer;
+  readonly #pollMs: number;
   readonly #served = new Map<string, PortTap>();
   /** What has been said, so that a lasting problem is told once. */
   #told = new Set<string>();
   #timer: NodeJS.Timeout | undefined;
   #isStopped = false;
 
-  constructor(taps: TapList, dialer: Dialer) {
+  constructor(taps: TapList, dialer: Dialer, pollMs = POLL_MS) {
+    this.#pollMs = pollMs;
     this.#taps = taps;
     this.#dialer = dialer;
   }
@@ -30,7 +32,7 @@ export class PortTaps {
     for (const line of lines) if (!this.#told.has(line)) tell(line);
     this.#told = new Set(lines);
     if (this.#isStopped) this.stop();
-    else this.#timer = setTimeout(() => void this.follow(host), POLL_MS);
+    else this.#timer = setTimeout(() => void this.follow(host), this.#pollMs);
   }
 
   stop(): void {
