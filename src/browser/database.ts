@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction } from 'idb';
 import type { SizedRecord } from '../core/capture/entries';
+import { isGrpc } from '../core/capture/headers';
 import { MAX_SERVERS_SEEN, type FingerprintStore } from '../core/engine/review/fingerprint-store';
 import { asArray } from '../core/json/values';
 import type { Store, StoredCapture } from '../core/workspace/store';
@@ -54,7 +55,9 @@ const asideKey = (id: string): string[] => ['capture', id];
 
 /** Release 0.1.0 does not know these. It would miscount an intervention's bytes, and then write over the capture. */
 const isBeyondFirstRelease = ([record]: SizedRecord): boolean =>
-  record.type === 'intervention' || (record.type === 'connection' && record.appOf !== undefined);
+  record.type === 'intervention' ||
+  (record.type === 'request' && isGrpc(record.headers)) ||
+  (record.type === 'connection' && record.appOf !== undefined);
 
 /** A capture that a tab of 0.1.0 must not open has its summary set aside, among the drafts, where that lists none. */
 async function summaryIn(
