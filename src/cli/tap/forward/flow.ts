@@ -42,6 +42,9 @@ export const tooLarge = (): string => `it is over ${byteSize(READ_LIMITS.acted)}
 export const watchLimit = ({ dir, rules }: Flow): number =>
   dir === 'out' || rules.awaitsListing ? READ_LIMITS.acted : READ_LIMITS.watched;
 
+/** One wait for each stream, however many pieces of a whole body are written to it at once. */
+const draining = new WeakMap<Writable, Promise<undefined>>();
+
 /** Resolves once the stream can take more. What is sent in one turn, such as a head and its body, leaves together. */
 export function send(to: Writable, bytes: Buffer): Promise<undefined> | undefined {
   if (!to.writable || bytes.length === 0) return undefined;
@@ -50,11 +53,16 @@ export function send(to: Writable, bytes: Buffer): Promise<undefined> | undefine
     process.nextTick(() => to.uncork());
   }
   if (to.write(bytes)) return undefined;
-  return new Promise((resolve) => {
-    function goOn(): void {
-      to.off('drain', goOn).off('close', goOn);
-      resolve(undefined);
-    }
-    to.on('drain', goOn).on('close', goOn);
-  });
+  const drained =
+    draining.get(to) ??
+    new Promise<undefined>((resolve) => {
+      function goOn(): void {
+        draining.delete(to);
+        to.off('drain', goOn).off('close', goOn);
+        resolve(undefined);
+      }
+      to.on('drain', goOn).on('close', goOn);
+    });
+  draining.set(to, drained);
+  return drained;
 }

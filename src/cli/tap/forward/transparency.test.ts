@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { startMock } from '../../../../e2e/servers/http/mock';
 import { wholeConversations } from '../../../../e2e/support/tap/http-conversations';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
@@ -44,4 +44,17 @@ it.each([
   const body = Buffer.concat(await response.toArray());
   expect(response.headers['content-encoding']).toBe(form['content-encoding']);
   expect(String(isGzipped ? gunzipSync(body) : body)).toBe(expected);
+});
+
+it('passes a body of many reads whole, with no warning on stderr', async () => {
+  const warn = vi.spyOn(process, 'emitWarning');
+  onTestFinished(() => warn.mockRestore());
+  const sent = 'x'.repeat(2e6);
+  const tap = await tapped(
+    startMock(({ text }, res) => res.end(text)),
+    ['method:never => drop'],
+  );
+  const [response] = await once(request(tap.url, { method: 'POST' }).end(sent), 'response');
+  expect(Buffer.concat(await response.toArray())).toHaveLength(sent.length);
+  expect(warn).not.toHaveBeenCalled();
 });
