@@ -4,7 +4,7 @@
  */
 import { startA2aAgent, startMock, startModernMcp, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { startNewCapture } from '../support/storage';
+import { lastingText, startNewCapture, untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock, requestsFor, sendJson, sendResult, textResult } from '../support/wire';
 
 test.beforeEach(({ companion }) => companion());
@@ -154,7 +154,24 @@ async function trustCardsOrigin(ui, serve) {
   await ui.expectState('completed');
 }
 
-test('a request goes where the user meant, and only once', async ({ ui, serve }) => {
+async function speakGrpc(ui, page, serve) {
+  const agent = await serve(startA2aAgent({ bindings: [], grpc: {} }));
+  await ui.connect(agent.url);
+  await ui.server.getByRole('button', { name: `Trust ${agent.grpc.advertised}` }).click();
+  await ui.message('token=k3jH8s0aPq1zX9w');
+  await ui.expectState('completed');
+  await ui.row(/artifactUpdate/).click();
+  await expect(ui.detail).toContainText('lf.a2a.v1.StreamResponse');
+  await ui.showTab('Headers');
+  await expect(ui.detail).toContainText(/gRPC OK.*Trailers.*grpc-status/);
+  await untilStored(page, 'grpc-status');
+  await untilKept(page);
+  expect(await lastingText(page)).not.toContain('k3jH8s');
+  await page.reload();
+  await expect.poll(() => ui.texts('method:artifactUpdate')).toContain('token=k3jH8s0aPq1zX9w');
+}
+
+test('a request goes where the user meant, and only once', async ({ ui, page, serve }) => {
   await test.step('a route that the user picks is kept to, also at the address that a redirect offers', () =>
     pickRelay(ui, serve));
   await test.step('an origin that only a card names is dialled once the user trusts it', () =>
@@ -162,4 +179,7 @@ test('a request goes where the user meant, and only once', async ({ ui, serve })
   await startNewCapture(ui);
   await test.step('a call reaches its server once, whatever CORS makes of it', () =>
     callDespiteCors(ui, serve));
+  await startNewCapture(ui);
+  await test.step('gRPC goes through the relay, and is read again after a reload', () =>
+    speakGrpc(ui, page, serve));
 });

@@ -25,6 +25,14 @@ const ERRORS: [RegExp, (url: URL, exchange: Exchange) => Explanation][] = [
     }),
   ],
   [
+    /you have not named or confirmed/,
+    ({ origin, host }) => ({
+      title: `Nothing was sent to ${host}`,
+      cause: 'Wirelens dials another origin only once you trust it.',
+      action: `Press Trust above the catalog, or run the command with --trust ${origin}.`,
+    }),
+  ],
+  [
     /ENOTFOUND|EAI_(AGAIN|FAIL|NONAME)/,
     ({ hostname }) => ({
       title: `The name ${hostname} was not found`,
