@@ -9,6 +9,8 @@ import { grpcClient } from '../../../../e2e/support/tap/grpc-clients';
 import { sightingsIn, tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
 import { A2A_CLIENTS } from '../../../../e2e/support/tap/sdk-clients';
+import { blankA2aResult } from '../../../core/a2a/read/blank-result';
+import { Json } from '../../../core/json/json';
 import { readRecording } from '../../../core/formats/read-recording';
 import { networkOf } from '../../companion/taps/tap-list';
 import { Dialer } from '../../network/dial/dialer';
@@ -92,6 +94,15 @@ describe.each(A2A_CLIENTS)('an A2A %s client over gRPC', (version, start, _, mes
       await release({ result });
       expect(String(await pending)).toContain('from the tap');
       expect(agent.grpc.calls).toHaveLength(length);
+    }
+
+    // The page's Reply starts from these.
+    for (const ask of [() => send('four'), () => client.cancelTask({ id: 'x' }).then(JSON.stringify)]) {
+      await add('kind:request', 'hold', 1);
+      pending = ask();
+      const [{ method, text }] = await held();
+      await release({ reply: `{"result":${blankA2aResult(method, Json.parse(text))}}` });
+      expect(await pending).toMatch(/reply-to-|"id":"x"/);
     }
 
     for (const [how, expected] of [
@@ -180,6 +191,17 @@ it('finds gRPC for a client that did not ask it for the card', async () => {
     expect(agent.grpc.calls.at(-1).metadata.get('x-team')).toEqual(['blue']);
     expect(/asked for the card/.test(await notesIn(tap))).toBe(server === agent);
   }
+});
+
+it('follows an agent that starts again with another port for gRPC', async () => {
+  const first = await startA2aAgent(GRPC_ONLY);
+  const tap = await tapped({ url: first.url, close() {} });
+  const { send } = callsOf(await grpcClient('1.0', tap.url), messageOf);
+  expect(await send('one')).toContain('echo: one');
+  await first.close();
+  await expect.poll(() => send('two').catch(String)).toMatch(/14 The Wirelens tap got no answer.*refused/i);
+  await serve(startA2aAgent({ ...GRPC_ONLY, port: Number(tap.server.port) }));
+  expect(await send('three')).toContain('echo: three');
 });
 
 it.each([

@@ -36,6 +36,8 @@ export class GrpcOutlet {
   readonly #log: ExchangeLog;
   readonly #passage: Passage;
   #hasResponded = false;
+  /** The head was the tap's own, which marks all that follows it. */
+  #isOwn = false;
   #closedBy: Close['by'] | undefined;
 
   constructor(call: ServedCall, log: ExchangeLog, passage: Passage) {
@@ -81,7 +83,13 @@ export class GrpcOutlet {
     if (!this.head && !this.#hasResponded)
       return this.endWithHead({ status: 200, headers: [...GRPC_HEADERS, ...trailers] }, intervention);
     this.sendHead();
-    if (this.#close({ by: 'server', intervention, ...(trailers.length > 0 && { trailers }) }))
+    if (
+      this.#close({
+        by: 'server',
+        intervention: this.#isOwn ? undefined : intervention,
+        ...(trailers.length > 0 && { trailers }),
+      })
+    )
       this.#call.end(trailers);
   }
 
@@ -146,6 +154,7 @@ export class GrpcOutlet {
     if (this.#hasResponded || !this.isOpen) return;
     this.#call.respond(status, headers, isWhole);
     this.#hasResponded = true;
+    this.#isOwn = intervention !== undefined;
     this.#log.respond({
       status,
       statusText: STATUS_CODES[status] ?? '',

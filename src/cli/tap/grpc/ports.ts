@@ -62,9 +62,11 @@ export class GrpcPorts {
     const isRival = earlier && (earlier.card === card || nameOf(earlier.card) !== nameOf(card));
     if (isRival && earlier.port !== portOf(advertised))
       return `the tap sends gRPC to port ${earlier.port}, and could not tell the calls apart`;
-    this.#known.set(version, { port: portOf(advertised), origins, card });
+    const isSame = origins.some(({ href }) => href === earlier?.origins[0]!.href);
+    if (!isSame) for (const { href } of origins) this.#tap.http.dialer.addNamedServer(href);
+    const kept = isSame && !this.#isInDoubt ? earlier!.origins : origins;
+    this.#known.set(version, { port: portOf(advertised), origins: kept, card });
     this.#isInDoubt = false;
-    for (const { href } of origins) this.#tap.http.dialer.addNamedServer(href);
     return undefined;
   }
 
