@@ -60,6 +60,7 @@ describe.each(A2A_CLIENTS)('an A2A %s client over gRPC', (version, start, _, mes
     const states = app.engine.operations().map(({ state }) => state);
     expect(states).toEqual(['completed', 'completed', 'failed', 'canceled']);
     expect(app.view().identity).toMatchObject({ version, transport: 'grpc' });
+    expect((await app.shown('kind:event'))[0].via).toBe('gRPC');
 
     const saved = startEngine();
     await saved.engine.load(await readRecording(ReadableStream.from([await fileOf(app.engine)])));

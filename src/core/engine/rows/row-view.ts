@@ -47,6 +47,7 @@ function via({ kind, from, framing, exchange }: RowClass): string {
   const isJson = from === 'server' && exchange?.responseType?.endsWith('json');
   const channel = (exchange?.carrier ?? exchange)?.request.channel;
   if (framing === 'stderr') return 'ERR';
+  if (!VIA[kind] && framing?.startsWith('grpc')) return 'gRPC';
   return (
     VIA[kind] ??
     (channel ? CHANNEL_VIA[channel] : framing?.endsWith('sse') ? 'SSE' : isJson ? 'JSON' : 'HTTP')
