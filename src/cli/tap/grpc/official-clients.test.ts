@@ -1,19 +1,22 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { startA2aAgent } from '../../../../e2e/servers';
 import { makeCertificates } from '../../../../e2e/servers/http/certificates';
 import { startMock } from '../../../../e2e/servers/http/mock';
 import { say } from '../../../../e2e/support/in-process/a2a';
 import { serve, startEngine } from '../../../../e2e/support/in-process/engine';
-import { fileOf } from '../../../../e2e/support/in-process/mock';
+import { fileOf, mockOf } from '../../../../e2e/support/in-process/mock';
 import { grpcClient } from '../../../../e2e/support/tap/grpc-clients';
 import { sightingsIn, tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
+import { scratch, textOf } from '../../../../e2e/support/tap/saving';
 import { A2A_CLIENTS } from '../../../../e2e/support/tap/sdk-clients';
 import { blankA2aResult } from '../../../core/a2a/read/blank-result';
 import { Json } from '../../../core/json/json';
 import { readRecording } from '../../../core/formats/read-recording';
 import { networkOf } from '../../companion/taps/tap-list';
 import { Dialer } from '../../network/dial/dialer';
+import { keepSaving } from '../../save/keep-saving';
 
 const CARD = '/.well-known/agent-card.json';
 const GRPC_ONLY = { bindings: [], grpc: {} };
@@ -168,6 +171,20 @@ describe.each(A2A_CLIENTS)('an A2A %s client over gRPC', (version, start, _, mes
 });
 
 const [[, , , messageOf]] = A2A_CLIENTS;
+
+it('saves a masked file, which a mock then serves', async () => {
+  const tap = await tapped(startA2aAgent(GRPC_ONLY));
+  const path = scratch('grpc.wirelens');
+  const finish = await keepSaving(tap.log, path);
+  const streamAt = async (url, text) =>
+    String(await callsOf(await grpcClient('1.0', url), messageOf).stream(text));
+  expect(await streamAt(tap.url, 'password=hunter2hunter2')).toContain('echo: password=hunter2hunter2');
+  tap.log.end();
+  await finish();
+  const played = await streamAt((await mockOf(readFileSync(path))).url, 'password=another-secret');
+  expect(played).toContain('echo: password=MASKED');
+  expect(played + textOf(path)).not.toContain('hunter2');
+});
 
 it('reaches an agent over TLS, and tells the client of a certificate that it does not trust', async () => {
   const certificates = makeCertificates();
