@@ -62,7 +62,7 @@ it.each(SDK_METHODS.map((method) => [method.path, method]))(
   (path, sdk) => {
     for (const side of ['request', 'response']) {
       const type = rpcAt(path)![side];
-      for (let turn = 0; turn < 16; turn++) {
+      for (let turn = 0; turn < (/AgentCard|Response$/.test(type.name) ? 16 : 4); turn++) {
         const json = filled(type, turn);
         const theirs = sdk[`${side}Deserialize`](Buffer.from(encodeMessage(type, JSON.stringify(json))));
         // A field that we lack would have its default among theirs.

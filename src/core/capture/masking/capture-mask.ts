@@ -3,11 +3,11 @@ import type { Capture } from '../capture';
 import type { SizedRecord } from '../entries';
 import { isGrpc } from '../headers';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
+import { loadGrpcMasking } from './grpc';
 import type { GrpcBodies } from './grpc/grpc-bodies';
 import { detached } from './known/known-values';
 import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
-import { loadGrpcMasking } from './metadata';
 import { Patches, patchesFor, textOf, write, type Patch } from './patches';
 import type { Secrets, Span } from './secrets';
 

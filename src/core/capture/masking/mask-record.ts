@@ -1,5 +1,6 @@
 import { isSecretName } from '../headers';
 import type { CaptureRecord, Header } from '../records';
+import { grpcMasking } from './grpc';
 import {
   isOrdinaryHeader,
   replaceSecretsIn,
@@ -8,7 +9,6 @@ import {
   type GivenSecret,
 } from './known/given-secrets';
 import { isCredentialName } from './known/known-values';
-import { binaryValuesOf, maskHeaderValue } from './metadata';
 import { findSecrets } from './rules/find-secrets';
 import type { Scope, Secrets } from './secrets';
 
@@ -87,8 +87,9 @@ export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all
   if (isProtocolHeader(header) && !isNamedByUser) return header;
   // A header that the user gave has been learned already, so `text` masks it whatever its name.
   if (value === '' || !(isSecretName(name) || isNamedByUser))
-    return [name, maskHeaderValue(header, secrets, scope)];
-  for (const secret of binaryValuesOf(header)) secrets.known.learn(secret, name, 'header');
+    return [name, grpcMasking()?.maskHeaderValue(header, secrets, scope) ?? secrets.text(value, scope)];
+  for (const secret of grpcMasking()?.binaryValuesOf(header) ?? [])
+    secrets.known.learn(secret, name, 'header');
   const hide = (secret: string): string => {
     secrets.known.learn(secret, name, /cookie/i.test(name) ? 'cookie' : 'header');
     const isKept = scope === 'credentials' && !isCredentialName(name);

@@ -8,6 +8,8 @@ export class CaptureExcerpt {
   readonly #model: Model;
   readonly #rows: Set<number>;
   readonly #exchanges = new Set<number>();
+  /** The exchanges whose gRPC status is among the rows. It is in their close. */
+  readonly #statuses = new Set<number>();
   /** The ids of the connections, operations and actions to keep. */
   readonly #keptIds = new Set<string | undefined>();
   /** For each response body, the byte ranges to keep, last first. */
@@ -52,7 +54,8 @@ export class CaptureExcerpt {
         const hasRows =
           this.#ranges.has(`${record.exchange} false`) &&
           rows.classOf(this.#model.exchanges.get(record.exchange)!.lastRow).kind !== 'close';
-        if (isShown || hasRows) yield [{ ...record, action: this.#keptCause(record).action }, bytes];
+        if (isShown || hasRows || this.#statuses.has(record.exchange))
+          yield [{ ...record, action: this.#keptCause(record).action }, bytes];
         return;
       }
       case 'intervention':
@@ -83,7 +86,8 @@ export class CaptureExcerpt {
     const { connection, operation, exchange, from, framing, intervention } = rows.classOf(row);
     this.#keptIds.add(connection.id).add(connection.serves).add(operation?.id).add(actionsByRow.get(row)?.id);
     this.#keepExchange(exchange ?? this.#model.exchanges.get(intervention?.exchange));
-    if (from !== 'server' || framing === 'grpc-status') return;
+    if (framing === 'grpc-status') return void this.#statuses.add(exchange!.request.exchange);
+    if (from !== 'server') return;
     const body = `${exchange!.request.exchange} ${framing === 'stderr'}`;
     const ranges = this.#ranges.get(body) ?? [];
     this.#ranges.set(body, ranges);

@@ -8,7 +8,7 @@ import { asCharacters } from '../known/spellings';
 import type { Secrets, Span } from '../secrets';
 import { countBefore, messageSpans, type Search } from './protobuf-spans';
 
-export { maskStatusDetails } from './protobuf-spans';
+export { binaryValuesOf, maskHeaderValue } from './metadata';
 
 /** The secrets in some of a body's bytes, which start at `base`. */
 export interface Scanned {

@@ -9,7 +9,7 @@ import { messageBytes, messageFrame } from '../../../model/exchanges/grpc-frames
 import { Capture } from '../../capture';
 import { CaptureMask } from '../capture-mask';
 import { maskHeader } from '../mask-record';
-import { loadGrpcMasking } from '../metadata';
+import { loadGrpcMasking } from './index';
 import { Secrets } from '../secrets';
 
 const url = 'http://agent.invalid/lf.a2a.v1.A2AService/SendStreamingMessage';

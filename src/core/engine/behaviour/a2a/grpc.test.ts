@@ -212,6 +212,19 @@ describe('an answer', () => {
     expect((await lines(app)).at(-1)).toContain('no gRPC status');
   });
 
+  it('that fails in its trailers is an error, also in an export of errors alone', async () => {
+    const trailers = { 'grpc-status': 14, 'grpc-message': 'going%20away' };
+    const { engine } = await answered(answers([], trailers), {
+      state: 'failed',
+      output: 'going away (UNAVAILABLE)',
+    });
+    const opened = startEngine();
+    await opened.engine.load(
+      await readRecording(await engine.exported({ format: 'wirelens', filter: 'is:error' })),
+    );
+    expect(await lines(opened)).toContain('SendStreamingMessage failed going away (UNAVAILABLE)');
+  });
+
   it('of UNAUTHENTICATED asks for a sign-in, as a 401 does', async () => {
     const app = await answered(answers([], null, { 'grpc-status': 16 }), { state: 'failed' });
     expect(app.view().signIn.refusedRow).toBe((await app.shown('is:error'))[0].row);

@@ -1,14 +1,9 @@
 /** gRPC's metadata hides text from a search: in base64 under a name that ends in `-bin`, and percent-encoded in `grpc-message`. */
-import { percentDecoded } from '../../json/values';
-import type { Header } from '../records';
-import type * as GrpcBodies from './grpc/grpc-bodies';
-import { fromCharacters, asCharacters } from './known/spellings';
-import { maskBytes, type Scope, type Secrets } from './secrets';
-
-let grpc: typeof GrpcBodies | undefined;
-
-export const loadGrpcMasking = async (): Promise<typeof GrpcBodies> =>
-  (grpc ??= await import('./grpc/grpc-bodies'));
+import { percentDecoded } from '../../../json/values';
+import type { Header } from '../../records';
+import { asCharacters, fromCharacters } from '../known/spellings';
+import { maskBytes, type Scope, type Secrets } from '../secrets';
+import { maskStatusDetails } from './protobuf-spans';
 
 const BASE64 = /(?<=^|,) ?((?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2,3})?)={0,2}(?=,|$)/g;
 
@@ -27,7 +22,7 @@ export function maskHeaderValue([name, value]: Header, secrets: Secrets, scope: 
     const masked = secrets.text(text, scope);
     if (masked !== text) return encodeURI(masked.replace(/\p{Surrogate}/gu, '\ufffd'));
   }
-  const details = /^grpc-status-details-bin$/i.test(name) && grpc?.maskStatusDetails(value, secrets, scope);
+  const details = /^grpc-status-details-bin$/i.test(name) && maskStatusDetails(value, secrets, scope);
   if (details) return details;
   const masked = secrets.text(value, scope);
   if (!/-bin$/i.test(name)) return masked;
