@@ -22,6 +22,8 @@ export interface InterventionRecord {
   kind: InterventionKind;
   dir: MessageDirection;
   reason: string;
+  /** How many delivery records follow. */
+  deliveries?: number | undefined;
 }
 
 /** Its bytes are one message that the tap sent on, or sent instead. It follows its intervention. */

@@ -7,7 +7,18 @@ export function observationsOf(
   { id: intervention, action: kind, dir, reason, original, delivered }: Intervention,
 ): { observation: InterventionRecord | DeliveryRecord; bytes: Uint8Array }[] {
   return [
-    { observation: { type: 'intervention', exchange, intervention, kind, dir, reason }, bytes: original },
+    {
+      observation: {
+        type: 'intervention',
+        exchange,
+        intervention,
+        kind,
+        dir,
+        reason,
+        deliveries: delivered.length,
+      },
+      bytes: original,
+    },
     ...delivered.map(({ dir, bytes }) => ({
       observation: { type: 'delivery' as const, exchange, intervention, dir },
       bytes,

@@ -48,10 +48,11 @@ export class Session {
 
   /** With `takesId`, the next request gets another id. */
   prepare(method: string, given = '{}', takesId: boolean): Prepared {
-    const { binding, tenant } = this.target;
+    const { binding, tenant, version } = this.target;
     const id = this.#lastId + 1;
     if (takesId) this.#lastId = id;
-    const needsTenant = tenant && textAt(given, 'tenant') === undefined;
+    // 0.3 has no tenants, and its protobuf no field for one.
+    const needsTenant = tenant && version !== '0.3' && textAt(given, 'tenant') === undefined;
     const params = needsTenant ? withMembers(given, { tenant: JSON.stringify(tenant) }) : given;
     const extensions = this.extensions.join(', ');
     const request = binding.prepare({ ...this.target, id, method, params, extensions });

@@ -63,6 +63,8 @@ interface Followed {
   /** Absent once it has been given up on. */
   traffic: TrafficRecorder | undefined;
   isMisdated?: boolean;
+  /** An intervention, and those of its deliveries that have come. */
+  unrecorded?: TimedObservation[];
 }
 
 /** Records the traffic of taps, each as one connection. */
@@ -151,7 +153,18 @@ export class TapFollower {
     return tap;
   }
 
-  #see(tap: Followed, { observation, bytes, time }: TimedObservation): void {
+  /** An intervention's row shows its deliveries too, so a search must never find it without them. */
+  #see(tap: Followed, observed: TimedObservation): void {
+    // After a break in the feed, the intervention comes again.
+    const batch =
+      observed.observation.type === 'delivery' ? [...(tap.unrecorded ?? []), observed] : [observed];
+    const first = batch[0]!.observation;
+    const isWhole = first.type !== 'intervention' || batch.length > (first.deliveries ?? 0);
+    tap.unrecorded = isWhole ? undefined : batch;
+    if (isWhole) for (const each of batch) this.#record(tap, each);
+  }
+
+  #record(tap: Followed, { observation, bytes, time }: TimedObservation): void {
     const { recorder } = this.#context;
     const { traffic } = tap;
     if (!traffic || tap.seen === 'all') return;

@@ -160,6 +160,7 @@ export const RECORDS = {
     kind: interventionKind,
     dir,
     reason: text,
+    deliveries: z.optional(count),
   }),
   delivery: record('delivery', { exchange: count, intervention: id, dir }),
   note: record('note', {

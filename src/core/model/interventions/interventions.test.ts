@@ -238,3 +238,18 @@ it.each(['wirelens', 'har'])(
       expect(JSON.parse(readFileSync(path, 'utf8')).log.entries[0].comment).toMatch(/edit \(to the client\)/);
   },
 );
+
+it('lets no search read an edit before its delivery has come', async () => {
+  const edited = call(1, undefined, { arguments: { sku: 'VLV-9' } });
+  const { log } = pipe().client(call(1)).tap('a', 'edit', 'out', call(1), { out: edited });
+  log.end();
+  const { engine, rows } = startEngine();
+  async function* searchedAtEachStep() {
+    for await (const sighting of sightingsIn(log)) {
+      yield sighting;
+      await rows('VLV-9');
+    }
+  }
+  await engine.observe(log.info, searchedAtEachStep());
+  expect(await rows('VLV-9')).toHaveLength(1);
+});
