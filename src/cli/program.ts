@@ -34,8 +34,10 @@ async function dispatch(argv: string[]): Promise<number> {
     .exitOverride()
     .hook('preSubcommand', refuseEarlyOptions)
     .configureHelp({ subcommandTerm: (command) => command.name() });
-  attach(DEFAULT_COMMAND, program);
-  for (const [name, command] of Object.entries(COMMANDS)) attach(command, program.command(name));
+  const named = Object.entries(COMMANDS).filter(([name]) => name === ownArguments[0]);
+  if (named.length === 0) attach(await DEFAULT_COMMAND(), program);
+  for (const [name, load] of named.length > 0 ? named : Object.entries(COMMANDS))
+    attach(await load(), program.command(name));
   await program.helpCommand(true).parseAsync(ownArguments, { from: 'user' });
   return status;
 }
