@@ -2,7 +2,8 @@ import type { Metadata, ServiceDefinition, UntypedServiceImplementation } from '
 import { caller, MEMBER_TOKEN } from './access';
 
 export interface GrpcOptions {
-  tls?: { cert: string; key: string };
+  /** With `ca`, a client must show a certificate from that authority. */
+  tls?: { cert: string; key: string; ca?: string };
   /** What the card has before `host:port`, such as `http://`. Nothing by default. */
   scheme?: string;
 }
@@ -47,9 +48,11 @@ export async function startGrpcServer({ tls, scheme = '' }: GrpcOptions): Promis
     ],
   });
   const credentials = tls
-    ? ServerCredentials.createSsl(null, [
-        { cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) },
-      ])
+    ? ServerCredentials.createSsl(
+        tls.ca ? Buffer.from(tls.ca) : null,
+        [{ cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) }],
+        tls.ca !== undefined,
+      )
     : ServerCredentials.createInsecure();
   const port = await new Promise<number>((resolve, reject) =>
     server.bindAsync('127.0.0.1:0', credentials, (error, bound) => (error ? reject(error) : resolve(bound))),

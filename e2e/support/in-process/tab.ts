@@ -9,7 +9,8 @@ export async function tabOn(starting, headers = [], pins = {}) {
   const around = memoryPorts();
   let workspace = new Workspace(around);
   onTestFinished(() => workspace.engine.hangUp());
-  const { id } = (await workspace.engine.connect(server.url, headers, pins)).connection;
+  const trust = server.grpc && { trustedOrigins: [server.grpc.url] };
+  const { id } = (await workspace.engine.connect(server.url, headers, { ...trust, ...pins })).connection;
   await workspace.engine.wholeCatalog(id);
   const last = () => workspace.engine.operations().at(-1);
   return {

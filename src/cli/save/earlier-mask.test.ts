@@ -1,9 +1,14 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { opened } from '../../../e2e/fixtures/files';
 import { call, callOverSse, line, result, stdio } from '../../../e2e/support/tap/log-entries';
 import { outputs, saved, scratch, startSaving, textOf } from '../../../e2e/support/tap/saving';
+import { withPrefix } from '../../core/grpc/messages';
+import { statusTrailers } from '../../core/grpc/status';
+import { Json } from '../../core/json/json';
+import { messageBytes } from '../../core/model/exchanges/grpc-frames';
 
 const KEY = 'plum4tree9pie7cake';
 const QUOTED = 'fig"4\\nüt9jam';
@@ -69,6 +74,35 @@ describe.each(['tap.wirelens', 'tap.har'])('%s', (name) => {
     expect([outputs(app)[0], app.remarks]).toEqual(['answer 1', []]);
     expect(textOf(path)).not.toMatch(/plum|9jam/);
     expect(textOf(path)).toContain('at MASKED-1');
+  });
+
+  it('loses a secret from gRPC’s compressed messages, metadata and status', async () => {
+    const path = scratch(name);
+    const url = 'http://a.test/lf.a2a.v1.A2AService/SendStreamingMessage';
+    const json = JSON.stringify({ message: { parts: [{ text: `use ${KEY}` }] } });
+    const from = (side) => withPrefix(gzipSync(messageBytes({ url, from: side }, json).subarray(5)), true);
+    const headers = Object.entries({
+      'content-type': 'application/grpc',
+      'grpc-encoding': 'gzip',
+      'trace-bin': btoa(`\0\u0001${KEY}`),
+    });
+    const details = [{ '@type': 'type.googleapis.com/google.rpc.DebugInfo', detail: KEY }];
+    const trailers = statusTrailers(Json.parse(JSON.stringify({ code: 3, message: QUOTED, details })));
+    const entries: [object, Uint8Array?][] = [
+      [{ type: 'request', connection: '', cause: {}, method: 'POST', url, headers }, from('client')],
+      [{ type: 'response', status: 200, statusText: 'OK', headers }],
+      [{ type: 'chunk' }, Buffer.concat([from('server'), from('server')])],
+      [{ type: 'close', by: 'server', trailers }],
+    ];
+    await saved(
+      path,
+      entries.map(([seen, bytes = Buffer.of()], at) => [{ ...seen, exchange: 1, at }, bytes]),
+    );
+    await saved(path, naming({ apiKey: KEY, token: QUOTED }));
+    const texts = (await (await open(path)).rows('')).map(({ text }) => text).join('\n');
+    expect(texts.match(/use MASKED-1\*|"detail":"MASKED-1\*/g)).toHaveLength(4);
+    expect(texts + textOf(path)).not.toMatch(/plum|9jam/);
+    expect(textOf(path)).not.toContain(headers[2][1]);
   });
 
   it('is not written again for secrets that are only words of its format', async () => {

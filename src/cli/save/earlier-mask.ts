@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { grpcMasking, loadGrpcMasking } from '../../core/capture/masking/grpc';
 import { asCharacters } from '../../core/capture/masking/known/spellings';
 import { maskMember } from '../../core/capture/masking/mask-record';
 import { endOf } from '../../core/capture/masking/rules/found';
@@ -9,6 +11,7 @@ import { concatBytes } from '../../core/framing/bytes';
 import type { Bytes } from '../../core/formats/input/peek';
 import { bodyKey, OVERLAP_BYTES } from './batch-mask';
 import { BatchSpool } from './batch-spool';
+import type { CompressedMessages } from './earlier-grpc';
 import { wholeLines } from './earlier-runs';
 import { savedLine, type Place } from './saved-line';
 
@@ -32,26 +35,33 @@ type Piece = Position & { batch: number; bytes: Uint8Array };
  * It notes its edits first and makes them while the text is copied, since half a secret may lie far behind the other.
  */
 export class EarlierMask {
-  hasEdits = false;
   readonly #format: ExportFormat;
   readonly #secrets: Secrets;
   readonly #edits = new BatchSpool<Edit>();
-  /** By batch, the edits that were found with a later one. */
+  /** By batch, the edits that were found with a later one, or that must be made last. */
   readonly #lateEdits = new Map<number, Edit[]>();
   /** The end of each body that is still open. */
   readonly #tails = new Map<string, Piece[]>();
+  /** By exchange, the gRPC calls that are still open. */
+  readonly #calls = new Map<unknown, Record<'request' | 'response', CompressedMessages<Piece>>>();
+  #hasEarlyEdits = false;
 
   constructor(format: ExportFormat, secrets: Secrets) {
     this.#format = format;
     this.#secrets = secrets;
   }
 
+  get hasEdits(): boolean {
+    return this.#hasEarlyEdits || this.#lateEdits.size > 0;
+  }
+
   async search(text: Bytes, isOutdated: () => boolean): Promise<void> {
     for await (const lines of batchesOf(text)) {
       if (isOutdated()) return;
-      this.#searchBatch(lines);
+      await this.#searchBatch(lines);
       await nextTurn();
     }
+    for (const exchange of this.#calls.keys()) this.#endCall(exchange);
   }
 
   /** Takes the text that was searched. A line without an edit stays as it is, byte for byte. */
@@ -81,7 +91,7 @@ export class EarlierMask {
     return this.#edits.close();
   }
 
-  #searchBatch(lines: Buffer[]): void {
+  async #searchBatch(lines: Buffer[]): Promise<void> {
     const batch = this.#edits.length;
     const edits: Edit[] = [];
     const bodies = new Map<string, Piece[]>();
@@ -89,20 +99,28 @@ export class EarlierMask {
     // Most addresses and headers are the same in every request.
     const harmless = new Set<string>();
     for (const [line, bytes] of lines.entries()) {
-      const { places, closes } = savedLine(bytes, this.#format);
-      for (const [place, { holder, key, encoding, body }] of places.entries()) {
+      const { places, exchange, closes, grpcUrl } = savedLine(bytes, this.#format);
+      if (grpcUrl && !this.#calls.has(exchange)) await this.#beginCall(exchange, grpcUrl);
+      const call = this.#calls.get(exchange);
+      for (const [place, { holder, key, encoding, body, header }] of places.entries()) {
         const value = holder[key] as string;
         if (encoding) {
           const piece = { batch, line, place, offset: 0, bytes: Buffer.from(value, encoding) };
           if (body === undefined) this.#searchBody([], [piece], edits);
           else listIn(bodies, body).push(piece);
+          call?.[body === undefined ? 'request' : 'response'].push(piece);
+        } else if (call && header) {
+          const text = grpcMasking()!.maskHeaderValue([header, value], this.#secrets, 'known');
+          if (text !== value) edits.push({ line, place, offset: 0, text });
         } else if (!harmless.has(value)) {
           const text = maskMember(key, value, this.#secrets, 'known');
           if (text === value) harmless.add(value);
           else edits.push({ line, place, offset: 0, text });
         }
       }
-      if (closes !== undefined) closed.push(closes);
+      if (!closes) continue;
+      closed.push(exchange);
+      this.#endCall(exchange);
     }
     const ended = new Set(closed.flatMap((exchange) => [bodyKey(exchange), bodyKey(exchange, true)]));
     for (const [body, pieces] of bodies) {
@@ -112,7 +130,21 @@ export class EarlierMask {
     }
     for (const body of ended) this.#tails.delete(body);
     this.#edits.push(edits);
-    this.hasEdits ||= edits.length > 0 || this.#lateEdits.size > 0;
+    this.#hasEarlyEdits ||= edits.length > 0;
+  }
+
+  async #beginCall(exchange: unknown, url: string): Promise<void> {
+    const [{ CompressedMessages }] = await Promise.all([import('./earlier-grpc'), loadGrpcMasking()]);
+    const messagesFrom = (side: 'client' | 'server'): CompressedMessages<Piece> =>
+      new CompressedMessages(url, side, this.#secrets, ({ batch, line, place }, offset, text) =>
+        listIn(this.#lateEdits, batch).push({ line, place, offset, text }),
+      );
+    this.#calls.set(exchange, { request: messagesFrom('client'), response: messagesFrom('server') });
+  }
+
+  #endCall(exchange: unknown): void {
+    for (const messages of Object.values(this.#calls.get(exchange) ?? {})) messages.end();
+    this.#calls.delete(exchange);
   }
 
   #searchBody(tail: Piece[], added: Piece[], edits: Edit[]): void {
@@ -135,10 +167,11 @@ export class EarlierMask {
   }
 }
 
-function edit({ holder, key, encoding }: Place, edits: Edit[]): void {
+function edit({ holder, key, encoding, setBase64 }: Place, edits: Edit[]): void {
   const bytes = encoding && Buffer.from(holder[key] as string, encoding);
-  for (const { offset, text } of edits) bytes?.write(text, offset);
-  holder[key] = bytes ? bytes.toString(encoding) : edits[0]!.text;
+  for (const { offset, text } of edits) bytes?.write(text, offset, 'latin1');
+  if (bytes && encoding === 'utf8' && setBase64 && !isUtf8(bytes)) setBase64(bytes.toString('base64'));
+  else holder[key] = bytes ? bytes.toString(encoding) : edits[0]!.text;
 }
 
 function tailOf(pieces: Piece[]): Piece[] {

@@ -1,5 +1,6 @@
+import { isGrpc } from '../../core/capture/headers';
 import { isProtocolHeader, isStructural } from '../../core/capture/masking/mask-record';
-import { hasBytes } from '../../core/capture/records';
+import { hasBytes, type Header } from '../../core/capture/records';
 import type { ExportFormat } from '../../core/engine/files/export';
 import { OTLP_ENDING } from '../../core/formats/otlp/write';
 import { utf8Text } from '../../core/framing/bytes';
@@ -15,13 +16,20 @@ export interface Place {
   encoding?: 'utf8' | 'base64' | 'latin1';
   /** Names a body that may go on in other places. */
   body?: string | undefined;
+  /** Set if the string is the value of this header. */
+  header?: string;
+  /** Moves a body that is written as text to where its format has base64. */
+  setBase64?: (base64: string) => void;
 }
 
 /** One line of a saved file, in any format, taken apart so that it can be changed. */
 export interface SavedLine {
   places: Place[];
-  /** The exchange that ends with it. */
-  closes?: unknown;
+  exchange?: unknown;
+  /** Whether the exchange ends with it. */
+  closes?: boolean;
+  /** Set if it has a gRPC request. */
+  grpcUrl?: string | undefined;
   /** The line, with whatever has been put in its places. */
   toBytes(): Buffer;
 }
@@ -46,12 +54,19 @@ export function savedLine(bytes: Buffer, format: ExportFormat): SavedLine {
   const exchange = root.exchange ?? own.exchange;
   return {
     places: placesIn(root, exchange),
-    closes: root.type === 'close' || own.close ? exchange : undefined,
+    exchange,
+    closes: root.type === 'close' || Boolean(own.close),
+    grpcUrl: grpcUrlOf(root.type === 'request' ? root : asObject(root.request)),
     toBytes: () =>
       Buffer.from(
         JSON.stringify(root).slice(before.length, -after.length || undefined) + text.slice(item.length),
       ),
   };
+}
+
+function grpcUrlOf({ url, headers }: JsonObject): string | undefined {
+  const pairs = (Array.isArray(headers) ? headers : []).map(headerOf);
+  return typeof url === 'string' && isGrpc(pairs) ? url : undefined;
 }
 
 function damagedLine(bytes: Buffer): SavedLine {
@@ -83,11 +98,15 @@ function placesIn(root: JsonObject, exchange: unknown): Place[] {
 }
 
 /** A capture file has a pair for each header, and a HAR has an object. */
-function placeInHeader(header: unknown): Place[] {
-  const holder = Object(header) as JsonObject;
-  const [name, key] = Array.isArray(header) ? [holder[0], '1'] : [holder.name, 'value'];
-  const value = holder[key];
-  return typeof value !== 'string' || isProtocolHeader([String(name), value]) ? [] : [{ holder, key }];
+function headerOf(header: unknown): Header {
+  const { 0: first, 1: second, name = first, value = second } = Object(header) as JsonObject;
+  return [String(name), typeof value === 'string' ? value : ''];
+}
+
+function placeInHeader(holder: unknown): Place[] {
+  const [header, value] = headerOf(holder);
+  if (value === '' || isProtocolHeader([header, value])) return [];
+  return [{ holder: holder as JsonObject, key: Array.isArray(holder) ? '1' : 'value', header }];
 }
 
 /** `name` is that of the member which has the holder. */
@@ -102,9 +121,16 @@ function asBody(
     body: isResponse ? bodyKey(exchange, isStderr === true) : undefined,
   });
   if (hasBytes(holder.type) && (key === 'text' || key === 'base64'))
-    return body(key === 'base64', holder.type === 'chunk', holder.isStderr);
+    return {
+      ...body(key === 'base64', holder.type === 'chunk', holder.isStderr),
+      setBase64: (base64) => Object.assign(holder, { text: undefined, base64 }),
+    };
   if ((name === 'postData' || name === 'content') && key === 'text')
-    return body((holder.encoding ?? holder._encoding) === 'base64', name === 'content');
+    return {
+      ...body((holder.encoding ?? holder._encoding) === 'base64', name === 'content'),
+      setBase64: (text) =>
+        Object.assign(holder, { text, [name === 'content' ? 'encoding' : '_encoding']: 'base64' }),
+    };
   if (name === '_webSocketMessages' && key === 'data')
     return body(holder.opcode === 2, holder.type === 'receive', holder._isStderr);
   return undefined;

@@ -36,9 +36,7 @@ export function accessOf({ exchanges, servers }: Model, connection: Connection):
       request.probe === undefined,
   );
   const withStatus = (status: number): Exchange | undefined =>
-    seen.find(
-      ({ response, isDetection }) => accessStatus(response) === status && (status === 401 || !isDetection),
-    );
+    seen.find((exchange) => accessStatus(exchange) === status && (status === 401 || !exchange.isDetection));
   return {
     denied: withStatus(401) ?? withStatus(403),
     anonymousWork: seen.find(
@@ -56,7 +54,7 @@ export const denialText = (denied: Exchange): string =>
 /** The probes only list and read. So where they needed no credential, a request that was denied overrules them. */
 export function despiteProbes(served: string, denied: Exchange, probes: Sources[number]): Verdict {
   const reason = `${served}, but ${denialText(denied)}.`;
-  return accessStatus(denied.response) === 401
+  return accessStatus(denied) === 401
     ? measured(PARTIAL_SIGN_IN, reason, probes, denied)
     : notObservable(reason, probes, denied);
 }

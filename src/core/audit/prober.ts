@@ -53,7 +53,7 @@ export function answerText({ exchange, error }: Answer): string {
 }
 
 function outcomeOf({ response, close }: Exchange, reply: Message | undefined): Answer['outcome'] {
-  const status = accessStatus(response);
+  const status = accessStatus({ response, close });
   if (status === 401 || status === 403) return 'unauthorized';
   if (status === 429 || status >= 500) return 'unclear';
   if (reply && errorCodeOf(reply.envelope) === INTERNAL_ERROR) return 'unclear';

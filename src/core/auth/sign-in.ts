@@ -80,7 +80,7 @@ export class SignIn implements Credentials, OAuthState {
     if (!wantsSignIn(exchange) || hasOwnAuthorization(live)) return;
     this.live = live;
     this.refusal = exchange;
-    if (accessStatus(exchange.response) === 401 && live.trusts(exchange.request.url))
+    if (accessStatus(exchange) === 401 && live.trusts(exchange.request.url))
       this.grant?.noteRefused(exchange);
     this.announce();
   }

@@ -15,12 +15,18 @@ export function mediaType(headers: Header[] | undefined): string {
 export const isGrpc = (headers: Header[] | undefined): boolean =>
   /^application\/grpc(\+proto)?$/.test(mediaType(headers));
 
+interface Answered {
+  response?: Pick<ResponseRecord, 'status' | 'headers'> | undefined;
+  close?: { trailers?: Header[] | undefined } | undefined;
+}
+
 const GRPC_REFUSALS: Record<string, number> = { 7: 403, 8: 429, 13: 500, 14: 503, 16: 401 };
 
 /** A response's HTTP status, or the one that it stands for. gRPC refuses a call with 200, and a status of its own. */
-export const accessStatus = (response: Pick<ResponseRecord, 'status' | 'headers'> | undefined): number =>
-  (response?.status === 200 && GRPC_REFUSALS[Number(headerValue(response.headers, 'grpc-status'))]) ||
-  (response?.status ?? 0);
+export function accessStatus({ response, close }: Answered): number {
+  const code = headerValue(close?.trailers, 'grpc-status') ?? headerValue(response?.headers, 'grpc-status');
+  return (response?.status === 200 && GRPC_REFUSALS[Number(code)]) || (response?.status ?? 0);
+}
 
 /** How a body is compressed, such as `gzip` or `gzip, br`. Empty if it is not. */
 export function codingOf(headers: Header[]): string {

@@ -98,6 +98,8 @@ export function withoutPrefix(bytes: Uint8Array, encoding: string | undefined, l
   if (stated > came) throw new Error(`Cut off after ${came} of the message’s ${stated} bytes.`);
   if (stated < came) throw new Error(`${came - stated} more bytes follow the one message that is expected.`);
   if (flag === 0) return bytes.subarray(PREFIX_BYTES);
+  if (came > 0 && bytes.subarray(PREFIX_BYTES).every((byte) => byte === 0))
+    throw new Error('Only zeros are left of this compressed message, since it could not be masked in part.');
   if (!encoding || encoding === 'identity')
     throw new Error('Marked as compressed, but no grpc-encoding says how.');
   if (!ENCODINGS.includes(encoding))

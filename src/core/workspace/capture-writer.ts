@@ -47,6 +47,8 @@ export class CaptureWriter {
   #isStuck = false;
   #storedBytes = 0;
   #released = 0;
+  /** Segments that leave memory as soon as the store has all of their bytes. */
+  readonly #cold = new Set<number>();
 
   constructor(
     parts: WriterParts,
@@ -224,8 +226,11 @@ export class CaptureWriter {
     const { store, capture } = this.#parts;
     this.#storedBytes = this.#mask.done.bytes;
     this.#isStuck = false;
-    for (; this.#released < segmentOf(this.#mask.done.bytes) - HOT_SEGMENTS; this.#released++) {
-      const index = this.#released;
+    for (; this.#released < segmentOf(this.#mask.done.bytes) - HOT_SEGMENTS; this.#released++)
+      this.#cold.add(this.#released);
+    for (const index of this.#cold) {
+      if (this.#mask.withholds(index)) continue;
+      this.#cold.delete(index);
       capture.segments.release(index, async () =>
         this.#mask.unmasked(await store.segment(this.stored.id, index), index),
       );

@@ -1,31 +1,36 @@
 /** Work that was under way when the page was reloaded. */
+import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { startEverything, startModernMcp } from '../../../e2e/servers';
-import { TARGETS } from '../../../e2e/servers/a2a/targets';
+import { GRPC_TARGETS, TARGETS } from '../../../e2e/servers/a2a/targets';
 import { tabOn } from '../../../e2e/support/in-process/tab';
 import { requestsFor } from '../../../e2e/support/wire';
 import { textDraft } from '../net/client/message-draft';
 
-it.each(TARGETS.filter(({ transport }) => transport !== 'websocket'))(
+it.each([...TARGETS.filter(({ transport }) => transport !== 'websocket'), ...GRPC_TARGETS])(
   'picks up an A2A task of $name in mid-stream, with no chunk lost or repeated',
   async ({ start }) => {
     const tab = await tabOn(start());
     const operation = await tab.engine().message(tab.id, textDraft('slow 2000 10'));
     await expect.poll(() => tab.last().output).toContain('chunk 5');
     const before = (await tab.engine().rows()).rows;
-    const sent = tab.server.received.length;
+    const requests = () => [
+      ...tab.server.received.map(({ text }) => text),
+      ...(tab.server.grpc?.calls ?? []).map(({ request }) => inspect(request, { depth: 9 })),
+    ];
+    const sent = requests().length;
     await tab.reload();
     expect((await tab.engine().rows()).rows.slice(0, before.length)).toEqual(before);
 
     const { output } = tab.last();
-    expect(tab.server.received).toHaveLength(sent);
+    expect(requests()).toHaveLength(sent);
     await tab.reconnect();
     await expect.poll(() => tab.last().output.length).toBeGreaterThan(output.length + 100);
     tab.engine().cancel(operation);
     await tab.until('canceled');
     const numbers = tab.last().output.match(/\d+/g).map(Number);
     expect(numbers).toEqual(numbers.map((_, index) => index + 1));
-    expect(tab.server.received.filter(({ text }) => text.includes('slow 2000'))).toHaveLength(1);
+    expect(requests().filter((text) => text.includes('slow 2000'))).toHaveLength(1);
     expect(tab.engine().connections()).toHaveLength(1);
   },
 );

@@ -138,7 +138,7 @@ describe.each(A2A_CLIENTS)('an A2A %s client over gRPC', (version, start, _, mes
       ['error 8', 8],
       ['status 503', 14],
       ['status 401', 16],
-      ['cut', 13],
+      ['cut', 14],
     ]) {
       for (const filter of ['kind:request', 'kind:response']) {
         await add(filter, fault, 1);

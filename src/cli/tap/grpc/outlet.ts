@@ -125,10 +125,10 @@ export class GrpcOutlet {
     if (this.#close({ by: 'network', reason })) void this.#call.reset(code);
   }
 
-  /** The client's other calls share its connection, so only this one's stream is broken. */
+  /** The client's other calls share its connection, so this one gets the status that a broken connection would give. */
   cut(intervention: string): void {
     if (this.#close({ by: 'network', reason: CUT, intervention }))
-      void this.#call.reset(constants.NGHTTP2_INTERNAL_ERROR);
+      this.#call.end(statusOf(UNAVAILABLE, 'Connection dropped, a fault injected by Wirelens'));
   }
 
   /** The agent's connection has failed. The client gets the status that it would have made of that itself. */

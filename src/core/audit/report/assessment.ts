@@ -127,7 +127,7 @@ function state({ identity, traffic: { withSession, withTask, carrier }, conclude
 function authentication({ identity, concluded, traffic: { denied } }: Observations): Verdict {
   const [signIn = UNAUDITED, binding] = [concluded('sign-in'), concluded('binding')];
   if (signIn.basis === 'not observable')
-    return denied && accessStatus(denied.response) === 401
+    return denied && accessStatus(denied) === 401
       ? cell(`It has a sign-in: ${denialText(denied)}`, denied)
       : signIn;
   const exchanges = [...new Set([...signIn.exchanges, ...(binding?.exchanges ?? [])])];

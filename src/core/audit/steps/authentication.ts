@@ -89,7 +89,7 @@ async function pastOpenHandshake(audit: Audit, handshake: Answer, inside: Answer
   const { target, callers, prober, access } = audit;
   const reason = `With no credential the handshake was served, but ${target.probeMethod} got ${answerText(inside)}.`;
   const evidence = [handshake, inside];
-  if (accessStatus(inside.exchange.response) === 401) return measured('required', reason, evidence);
+  if (accessStatus(inside.exchange) === 401) return measured('required', reason, evidence);
   // Any other refusal counts only if a credential makes the difference.
   const usual =
     callers.impostor && isRefusal(inside) && !audit.isBalanced

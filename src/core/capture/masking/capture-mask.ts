@@ -129,8 +129,15 @@ export class CaptureMask {
   async segment(index: number): Promise<Uint8Array> {
     const size = this.done.bytes - index * SEGMENT_SIZE;
     const bytes = await this.#capture.segments.segment(index);
-    const isUnchanged = size >= SEGMENT_SIZE && !this.#patches.has(index);
-    return isUnchanged ? bytes : this.#patches.applied(bytes.slice(0, size), index, 'masked');
+    if (size >= SEGMENT_SIZE && !this.#patches.has(index) && !this.withholds(index)) return bytes;
+    const masked = this.#patches.applied(bytes.slice(0, size), index, 'masked');
+    this.#grpc?.withheld.blank(masked, index);
+    return masked;
+  }
+
+  /** Whether a segment's masked form lacks bytes for now, which `unmasked` could not give back. */
+  withholds(index: number): boolean {
+    return this.#grpc?.withheld.has(index) === true;
   }
 
   /** Gives a stored segment its secrets back, so that the page goes on showing what was on the wire. */
@@ -205,19 +212,21 @@ export class CaptureMask {
   }
 
   async #scanGrpc(body: ByteStream, range: Range, step: MaskedBytes, isRescan: boolean): Promise<void> {
+    const { withheld } = this.#grpc!;
     for await (const scanned of this.#grpc!.scan(body, range.start, range.end)) {
-      const { base, bytes, spans, isProvisional, isAfresh } = scanned;
+      const { base, bytes, spans, isProvisional, withheldFrom } = scanned;
       const open = this.#open.get(body);
       if (isRescan && isProvisional && open?.end !== range.end) continue;
-      if (open && isAfresh && (isProvisional || !isRescan)) {
+      if (open && (isProvisional || !isRescan)) {
         this.#patches.remove(open.patches, step.segments);
         this.#open.delete(body);
       }
-      const added = spans.flatMap((span) =>
+      if (withheldFrom !== undefined) withheld.add(body, withheldFrom, range.end, step.segments);
+      else if (!isRescan) withheld.remove(body, step.segments);
+      const patches = spans.flatMap((span) =>
         this.#mask(span, [...patchesFor(span, body, base, bytes)], isProvisional, step),
       );
-      const patches = this.#open.get(body)?.patches ?? [];
-      if (isProvisional) this.#open.set(body, { ...range, patches: patches.concat(added) });
+      if (isProvisional) this.#open.set(body, { ...range, patches });
     }
   }
 
@@ -226,7 +235,7 @@ export class CaptureMask {
     const added = this.#patches.add(pieces, span.isRewritten);
     for (const { position } of added) step.segments.add(segmentOf(position));
     const { spelled: value = span.value, name } = span;
-    const isKept = !isProvisional && added.length > 0;
+    const isKept = !isProvisional && !span.isUnread && added.length > 0;
     if (isKept && ![value, span.value].some((form) => this.#secrets.isCredential(form)))
       step.replacements.push({ value: detached(value), name: detached(name), pieces });
     return added;

@@ -36,6 +36,8 @@ export interface Span extends Found {
   isOpen?: boolean;
   /** It is a whole compressed message, which has another stand-in with each further secret that is found in it. */
   isRewritten?: boolean;
+  /** It could not be searched, so it may hold a credential. */
+  isUnread?: boolean;
 }
 
 /** Which part of a longer text is being searched. */

@@ -87,7 +87,7 @@ function whyProbeExpected(row: RowClass, exchange: Exchange): string | undefined
 function whyRefusalExpected(row: RowClass, exchange: Exchange): string | undefined {
   const { connection, method, isUnknownMethod } = row;
   const { request, response, call } = exchange;
-  const status = accessStatus(response);
+  const status = accessStatus(exchange);
   if (!response || status >= 500) return undefined;
   if (request.probe !== undefined) return 'the audit tests whether this is refused';
   if (status === 401 && request.isObserved && isFirstContact(exchange) && !hasCredentials(exchange))

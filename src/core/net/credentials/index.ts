@@ -98,4 +98,4 @@ export interface Credentials {
 export { challengeOf, lacksScope };
 
 export const wantsSignIn = (exchange: Exchange): boolean =>
-  accessStatus(exchange.response) === 401 || lacksScope(exchange);
+  accessStatus(exchange) === 401 || lacksScope(exchange);

@@ -28,8 +28,9 @@ export function authRetryFor(
   network: Network,
 ): AuthRetry | undefined {
   const { credentials, helped, router } = live;
+  const status = accessStatus({ response: head });
   const hasUsersHeaders = !sent.isRaw && !sent.userHeaders && !['HEAD', 'OPTIONS'].includes(sent.method);
-  if (helped && accessStatus(head) === 401 && hasUsersHeaders && !sent.isRenewed && live.trusts(sent.url)) {
+  if (helped && status === 401 && hasUsersHeaders && !sent.isRenewed && live.trusts(sent.url)) {
     return async (request) =>
       (await helped.replace(sent.headers)) && !wasCancelled(live, request)
         ? withNewToken(request)
@@ -37,7 +38,7 @@ export function authRetryFor(
   }
   if (!credentials || sent.isRaw || hasOwnAuthorization(live)) return undefined;
   const hasToken = headerValue(sent.headers, 'authorization') !== undefined;
-  if (hasToken && credentials.mayRenew(sent, accessStatus(head)) && !sent.isRenewed) {
+  if (hasToken && credentials.mayRenew(sent, status) && !sent.isRenewed) {
     return async (request) =>
       (await credentials.renew(sent)) && !wasCancelled(live, request) ? withNewToken(request) : undefined;
   }

@@ -1,12 +1,12 @@
-import { sizeAt } from '../../../grpc/messages';
+import { PREFIX_BYTES, sizeAt } from '../../../grpc/messages';
 import { messageTypeAt } from '../../../grpc/services';
 import type { ByteStream } from '../../byte-stream';
 import type { Capture } from '../../capture';
-import { headerValue, isGrpc } from '../../headers';
+import { isGrpc } from '../../headers';
 import type { CaptureRecord } from '../../records';
-import { asCharacters } from '../known/spellings';
 import type { Secrets, Span } from '../secrets';
 import { countBefore, messageSpans, type Search } from './protobuf-spans';
+import { Withheld } from './withheld';
 
 export { binaryValuesOf, maskHeaderValue } from './metadata';
 
@@ -17,11 +17,11 @@ export interface Scanned {
   spans: Span[];
   /** They are of a message that has not ended, and that will be searched again. */
   isProvisional: boolean;
-  /** The search began at the start of a message, so it replaces what was provisional. */
-  isAfresh: boolean;
+  /** That message is too large to be searched each time that it grows, so it is withheld from this offset on. */
+  withheldFrom?: number;
 }
 
-interface Body extends Pick<Search, 'type' | 'encoding'> {
+interface Body extends Pick<Search, 'type'> {
   /** Some of the offsets at which a message starts, in order. */
   starts: number[];
   isClosed: boolean;
@@ -30,10 +30,10 @@ interface Body extends Pick<Search, 'type' | 'encoding'> {
 const BATCH_BYTES = 120_000;
 /** Up to this size, a message that has not ended is searched from its start each time that it grows. */
 const MAX_REPEATED_BYTES = 1 << 20;
-const OVERLAP_BYTES = 8192;
 
 /** Searches a capture's gRPC bodies message by message, since only its fields say what a value is. */
 export class GrpcBodies {
+  readonly withheld = new Withheld();
   readonly #capture: Capture;
   readonly #secrets: Secrets;
   readonly #bodies = new Map<ByteStream, Body>();
@@ -52,8 +52,7 @@ export class GrpcBodies {
     const stream = this.#capture.body(record.exchange, from);
     if ((record.type === 'request' || record.type === 'response') && isGrpc(record.headers)) {
       const type = messageTypeAt(this.#urls.get(record.exchange)!, from);
-      const encoding = headerValue(record.headers, 'grpc-encoding');
-      this.#bodies.set(stream, { type, encoding, starts: [0], isClosed: from === 'client' });
+      this.#bodies.set(stream, { type, starts: [0], isClosed: from === 'client' });
     } else if (record.type === 'close' && this.#bodies.has(stream)) this.#bodies.get(stream)!.isClosed = true;
   }
 
@@ -63,8 +62,8 @@ export class GrpcBodies {
 
   /** Searches every message that has bytes between two offsets, as far as the second. */
   async *scan(stream: ByteStream, start: number, end: number): AsyncGenerator<Scanned> {
-    const { type, encoding, starts, isClosed } = this.#bodies.get(stream)!;
-    const search = { secrets: this.#secrets, type, encoding };
+    const { type, starts, isClosed } = this.#bodies.get(stream)!;
+    const search = { secrets: this.#secrets, type };
     for (let base = starts[countBefore(starts, (offset) => offset > start) - 1]!; base < end;) {
       let bytes = await stream.read(base, Math.min(BATCH_BYTES, end - base));
       let size = 0;
@@ -73,22 +72,14 @@ export class GrpcBodies {
       size ||= Math.min(sizeAt(bytes), end - base);
       const goesOn = !isWhole && (!isClosed || end < stream.size);
       if (goesOn && size > MAX_REPEATED_BYTES)
-        return yield this.#scanNewBytes(stream, Math.max(start, base), end);
+        return yield { base, bytes, spans: [], isProvisional: true, withheldFrom: base + PREFIX_BYTES };
       if (base + size > start || !isWhole) {
         bytes = size <= bytes.length ? bytes.subarray(0, size) : await stream.read(base, size);
         const spans = messageSpans(bytes, { ...search, goesOn });
-        yield { base, bytes, spans, isProvisional: goesOn, isAfresh: true };
+        yield { base, bytes, spans, isProvisional: goesOn };
       }
       base += size;
       if (isWhole && base > starts.at(-1)!) starts.push(base);
     }
-  }
-
-  async #scanNewBytes(stream: ByteStream, start: number, end: number): Promise<Scanned> {
-    const base = Math.max(start - OVERLAP_BYTES, 0);
-    const bytes = await stream.read(base, end - base);
-    // A fork, since a value that is read without its length may take in the next field.
-    const spans = this.#secrets.fork().spansIn(asCharacters(bytes), { seenUpTo: start - base, goesOn: true });
-    return { base, bytes, spans, isProvisional: true, isAfresh: false };
   }
 }

@@ -1,3 +1,4 @@
+import { brotliCompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { deflate, gzip } from 'pako';
 import { expect, it } from 'vitest';
@@ -141,6 +142,27 @@ it('masks a message of megabytes that comes in pieces', async () => {
     'a/b',
     'MASKED-2********',
   ]);
+});
+
+it.each([
+  ['plain', (message) => message],
+  ['compressed', (message) => compressed(message, (bytes) => gzip(bytes, { level: 0 }))],
+])('stores nothing of a large %s message until it has ended, or is cut off', async (_, pack) => {
+  const filler = { text: '. '.repeat(550_000) };
+  const body = pack(said(filler, { data: { password: 'k3jH8s-0aPq1zX9w' } }, { text: 'x '.repeat(40) }));
+  const { bytes, history } = await stored(body, { size: body.length - 30 });
+  expect([history[2].length, history[2].subarray(5).some(Boolean)]).toEqual([body.length - 30, false]);
+  expect(partsIn(bytes).slice(0, 2)).toEqual([filler, { data: { password: 'MASKED-1********' } }]);
+  const cut = (await stored(body.subarray(0, -30))).bytes;
+  expect([cut.includes('k3jH8s'), cut.subarray(5).some(Boolean)]).toEqual([false, true]);
+});
+
+it('leaves only zeros of a message in a compression that it cannot read', async () => {
+  const message = compressed(MESSAGE, brotliCompressSync);
+  const { bytes, history } = await stored(Buffer.concat([message, MESSAGE]), { encoding: 'br', size: 100 });
+  expect(history.filter((body) => body.subarray(5, message.length).some(Boolean))).toEqual([]);
+  expect(frameOf(bytes.subarray(0, message.length), 'br').problem).toContain('Only zeros are left');
+  expect(partsIn(bytes.subarray(message.length), 'br')).toHaveLength(4);
 });
 
 it('leaves any message decodable', async () => {

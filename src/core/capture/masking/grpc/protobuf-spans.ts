@@ -2,7 +2,7 @@
 import type { DescMessage } from '@bufbuild/protobuf';
 import { base64Decode, base64Encode } from '@bufbuild/protobuf/wire';
 import { deflate, gzip } from 'pako';
-import { ENCODINGS, PREFIX_BYTES, sizeAt, uncompress } from '../../../grpc/messages';
+import { PREFIX_BYTES, sizeAt, uncompress } from '../../../grpc/messages';
 import { STATUS } from '../../../grpc/status';
 import { asCharacters } from '../known/spellings';
 import { endOf } from '../rules/found';
@@ -12,7 +12,6 @@ import { Projection, withoutEscapes, type Leaf } from './projection';
 export interface Search {
   secrets: Secrets;
   type: DescMessage | undefined;
-  encoding?: string | undefined;
   /** More of the last message is still to come. */
   goesOn?: boolean;
   scope?: Scope;
@@ -22,6 +21,7 @@ type Place = [start: number, end: number];
 
 /** As much as is uncompressed to be shown. */
 const MAX_MESSAGE_BYTES = 128e6;
+const GZIP_START = 0x1f;
 /** The double -0, which ProtoJSON shows as the stand-in for a number. */
 const NEGATIVE_ZERO = '\0\0\0\0\0\0\0\x80';
 
@@ -93,22 +93,24 @@ function protobufSpans(bytes: Uint8Array, places: Place[], search: Search): Span
   );
 }
 
-/** A compressed message is masked, compressed again, and padded with zeros. If it does not fit, only zeros are left. */
-function compressedSpans(bytes: Uint8Array, [start, end]: Place, search: Search): Span[] {
-  const { message, isOverLimit } = uncompress(bytes.subarray(start, end), MAX_MESSAGE_BYTES);
-  // It may only be marked as compressed.
-  if (message.length === 0) return protobufSpans(bytes, [[start, end]], search);
-  const spans = isOverLimit ? [] : protobufSpans(message, [[0, message.length]], search);
-  if (spans.length === 0 && !isOverLimit) return [];
-  const masked = new Uint8Array(end - start);
-  const compress = search.encoding === 'deflate' ? deflate : gzip;
-  const packed = isOverLimit ? masked : compress(withStandIns(message, spans), { level: 9 });
+/**
+ * A compressed message is masked, compressed again, and padded with zeros. If it cannot be searched, or no longer fits,
+ * only zeros are left.
+ */
+export function compressedSpans(bytes: Uint8Array, [start, end]: Place, search: Search): Span[] {
+  const original = bytes.subarray(start, end);
+  if (original.every((byte) => byte === 0)) return [];
+  const { message, isOverLimit } = uncompress(original, MAX_MESSAGE_BYTES);
+  const isUnread = isOverLimit || message.length === 0;
+  const spans = isUnread ? [] : protobufSpans(message, [[0, message.length]], search);
+  if (spans.length === 0 && !isUnread) return [];
+  const masked = new Uint8Array(original.length);
+  const compress = original[0] === GZIP_START ? gzip : deflate;
+  const packed = isUnread ? masked : compress(withStandIns(message, spans), { level: 9 });
   if (packed.length <= masked.length) masked.set(packed);
-  const value = binaryText(bytes.subarray(start, end));
+  const [value, standIn] = [binaryText(original), binaryText(masked)];
   const spelled = [...new Set(spans.map((span) => span.spelled ?? span.value))].join('\n');
-  return [
-    { start, value, standIn: binaryText(masked), spelled, name: spans[0]?.name ?? '', isRewritten: true },
-  ];
+  return [{ start, value, standIn, spelled, name: spans[0]?.name ?? '', isRewritten: true, isUnread }];
 }
 
 /** The secrets in a run of messages with their prefixes. The last may be cut off. */
@@ -120,9 +122,7 @@ export function messageSpans(bytes: Uint8Array, search: Search): Span[] {
     const place: Place = [Math.min(at + PREFIX_BYTES, end), end];
     if (bytes[at] === 0) places.push(place);
     else if (bytes[at]! > 1) others.push(plainSpans(bytes, [at, end], search));
-    else if (ENCODINGS.includes(search.encoding ?? 'gzip'))
-      others.push(compressedSpans(bytes, place, search));
-    else others.push(protobufSpans(bytes, [place], search));
+    else others.push(compressedSpans(bytes, place, search));
   }
   return [...protobufSpans(bytes, places, search), ...others.flat()];
 }

@@ -225,9 +225,12 @@ describe('an answer', () => {
     expect(await lines(opened)).toContain('SendStreamingMessage failed going away (UNAVAILABLE)');
   });
 
-  it('of UNAUTHENTICATED asks for a sign-in, as a 401 does', async () => {
-    const app = await answered(answers([], null, { 'grpc-status': 16 }), { state: 'failed' });
-    expect(app.view().signIn.refusedRow).toBe((await app.shown('is:error'))[0].row);
+  it.each([
+    ['headers', answers([], null, { 'grpc-status': 16 })],
+    ['trailers', answers([], { 'grpc-status': 16 })],
+  ])('of UNAUTHENTICATED in its %s asks for a sign-in, as a 401 does', async (_, handler) => {
+    const app = await answered(handler, { state: 'failed' });
+    expect(app.view().signIn.refusedRow).toBe((await app.shown('')).at(-1).row);
   });
 });
 
