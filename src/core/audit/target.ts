@@ -56,7 +56,7 @@ export interface AuditTarget {
 
 /** A driver whose server can be audited. A process has no target, since it is not probed. */
 export interface Auditable extends Driver {
-  auditTarget(task: string | undefined): AuditTarget | undefined;
+  auditTarget(task: string | undefined): Promise<AuditTarget | undefined>;
 }
 
 /** What is known before anything is sent, and so decides the plan. */

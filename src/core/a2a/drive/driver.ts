@@ -30,7 +30,6 @@ import { schemesOf } from '../card/security-schemes';
 import { hasReason } from '../errors';
 import { followsTask, isStreaming, verbOf, versionOf } from '../methods';
 import { operationTitle } from '../read/describe';
-import { a2aAuditTarget } from './audit-target';
 import { A2aController } from './controller';
 import { fetchExtendedCard } from './extended-card';
 import { refetchCard } from './fetch-card';
@@ -196,7 +195,8 @@ export class A2aDriver implements Auditable {
     this.#addController(operation).follower.resume();
   }
 
-  auditTarget(task: string | undefined): AuditTarget {
+  async auditTarget(task: string | undefined): Promise<AuditTarget> {
+    const { a2aAuditTarget } = await import('./audit-target');
     const latest = this.#ownOperations.findLast(({ taskId }) => taskId !== undefined)?.taskId;
     const ownTask = isMasked(latest) ? undefined : latest;
     return a2aAuditTarget(this.#session, this.identity, this.#agent, task ?? ownTask);

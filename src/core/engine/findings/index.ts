@@ -33,7 +33,7 @@ export function findingApi(context: EngineContext): FindingApi {
       ...(options.replicas ?? []),
       ...(options.secondHeaders ?? []).map((header) => header.join(': ')),
     );
-    const target = (driver as Auditable).auditTarget(options.task);
+    const target = await (driver as Auditable).auditTarget(options.task);
     if (!target && (options.replicas?.length || options.secondHeaders?.length))
       throw new UsageError('A stdio server has no replicas and no second user.');
     return target && new (await import('../../audit/auditor')).Auditor(live, target, options);

@@ -22,7 +22,6 @@ import { diagnoseProbe } from '../../net/diagnosis/no-response';
 import { sleep } from '../../net/ports';
 import type { Probes } from '../../net/transport/probes';
 import type { Outgoing } from '../../net/transport/transfer';
-import { mcpAuditTarget } from '../audit/target';
 import { runsToolsAsTasks } from '../lists';
 import { withoutOwnMeta } from '../meta';
 import { annotationFaults } from '../mirrored-headers';
@@ -167,7 +166,8 @@ class McpDriver implements Auditable {
     return this.#earlierTasks.findLast(([{ state }]) => isUnfinished(state))?.[1] ?? this.#session.sessionId;
   }
 
-  auditTarget(): AuditTarget | undefined {
+  async auditTarget(): Promise<AuditTarget | undefined> {
+    const { mcpAuditTarget } = await import('../audit/target');
     return mcpAuditTarget(this.#session, this.identity, this.#server.capabilities);
   }
 
