@@ -6,11 +6,13 @@ import { byteSize, counted, duration } from '../../core/model/phrases';
 import type { Place } from '../../core/model/rows/row-outline';
 import { selectPlace, setOpen } from '../../state/rows';
 import { useView } from '../../state/view';
-import { AnsiText } from '../../ui/format/ansi-text';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { secondsText } from '../../ui/format/units';
+import { onDemand } from '../../ui/layout/on-demand';
 import { FindingSign, HoldLike, Jump, Tucked } from './row-controls';
 import styles from './row.module.css';
+
+const AnsiText = onDemand(async () => (await import('../../ui/format/ansi-text')).AnsiText);
 
 export const lineId = ({ row, head }: Place): string => `${head ?? 'row'}-${row}`;
 

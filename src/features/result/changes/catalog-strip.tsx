@@ -3,12 +3,11 @@ import { useState, type ReactElement } from 'react';
 import type { CatalogChanges } from '../../../core/engine/compare/restarts';
 import { engine } from '../../../state/engine/client';
 import { useConnections, useEngine } from '../../../state/engine/queries';
-import { BreakList } from '../../../ui/changes/break-list';
-import { ChangeList } from '../../../ui/changes/change-list';
 import { IconButton } from '../../../ui/controls/button';
 import { ConnectionMark } from '../../../ui/format/badges';
 import { SCROLLABLE } from '../../../ui/keyboard/conventions';
 import styles from './changes.module.css';
+import { BreakList, ChangeList } from './lists';
 
 const NAMED_ENTRIES = 5;
 

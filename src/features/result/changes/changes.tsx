@@ -2,12 +2,12 @@ import type { ReactElement } from 'react';
 import type { TreePath } from '../../../core/json/tree';
 import { counted } from '../../../core/model/phrases';
 import { selectOperation } from '../../../state/view';
-import { ChangeList } from '../../../ui/changes/change-list';
 import { LinkButton } from '../../../ui/controls/button';
 import { secondsText } from '../../../ui/format/units';
 import { SCROLLABLE } from '../../../ui/keyboard/conventions';
 import { Hint } from '../../../ui/layout/pane';
 import styles from './changes.module.css';
+import { ChangeList } from './lists';
 import { useChanges } from './use-changes';
 
 export interface ChangesProps {
