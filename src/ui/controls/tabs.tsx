@@ -1,9 +1,9 @@
-import { Tabs as BaseTabs } from '@base-ui/react/tabs';
 import { clsx } from 'clsx';
-import { useRef, type ReactElement, type ReactNode } from 'react';
+import { useId, useRef, type KeyboardEvent, type ReactElement, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import type { CommandId } from '../commands/definitions';
 import { useCommandHandlers } from '../commands/registry';
+import { SCROLLABLE } from '../keyboard/conventions';
 import styles from '../layout/pane.module.css';
 
 interface TabsProps<T extends string> {
@@ -23,6 +23,8 @@ interface TabsProps<T extends string> {
 /** A pane with a bar of tabs. Its children are the content of the current one. */
 export function Tabs<T extends string>(props: TabsProps<T>): ReactElement {
   const { label, tabs, value, onChange, commands, renderTab, aside, className, children } = props;
+  const id = useId();
+  const tabStop = Math.max(tabs.indexOf(value), 0);
   const root = useRef<HTMLDivElement>(null);
   const selectedTab = useRef<HTMLButtonElement>(null);
 
@@ -38,31 +40,49 @@ export function Tabs<T extends string>(props: TabsProps<T>): ReactElement {
     ),
   );
 
+  /** The arrows go round, and each tab that they reach is shown at once. */
+  function onKeyDown(event: KeyboardEvent<HTMLElement>, index: number): void {
+    const next = { ArrowLeft: index - 1, ArrowRight: (index + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+    if (next === undefined || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (tabs.at(next) !== value) show(tabs.at(next)!);
+    else selectedTab.current!.focus();
+  }
+
   return (
-    <BaseTabs.Root
-      ref={root}
-      value={value}
-      onValueChange={(tab: T) => onChange(tab)}
-      className={clsx(styles.pane, className)}
-    >
+    <div ref={root} className={clsx(styles.pane, className)}>
       <div className={styles.bar}>
-        <BaseTabs.List aria-label={label} activateOnFocus className={styles.tabs}>
-          {tabs.map((tab) => (
-            <BaseTabs.Tab
+        <div role="tablist" aria-label={label} className={styles.tabs}>
+          {tabs.map((tab, index) => (
+            <button
               key={tab}
               ref={tab === value ? selectedTab : undefined}
-              value={tab}
+              id={`${id}-${index}`}
+              type="button"
+              role="tab"
+              aria-selected={tab === value}
+              aria-controls={tab === value ? id : undefined}
+              tabIndex={index === tabStop ? 0 : -1}
               className={styles.tab}
+              onClick={() => tab !== value && onChange(tab)}
+              onKeyDown={(event) => onKeyDown(event, index)}
             >
               {renderTab?.(tab) ?? tab}
-            </BaseTabs.Tab>
+            </button>
           ))}
-        </BaseTabs.List>
+        </div>
         {aside}
       </div>
-      <BaseTabs.Panel value={value} className={styles.pane}>
+      <div
+        id={id}
+        role="tabpanel"
+        aria-labelledby={`${id}-${tabStop}`}
+        className={styles.pane}
+        {...SCROLLABLE}
+      >
         {children}
-      </BaseTabs.Panel>
-    </BaseTabs.Root>
+      </div>
+    </div>
   );
 }
