@@ -12,7 +12,7 @@ import { partsText } from '../../core/model/operations/content';
 import type { Question } from '../../core/model/operations/question';
 import { clip, oneLine } from '../../core/model/phrases';
 import type { Input } from '../../core/net/client/driver';
-import { requireJsonText } from '../../core/net/usage-error';
+import { requireJsonText } from '../../core/net/require-json';
 import { repeated } from '../options';
 import { tell } from '../terminal';
 

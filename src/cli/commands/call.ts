@@ -1,5 +1,6 @@
 import { textDraft } from '../../core/net/client/message-draft';
-import { requireObjectText, UsageError } from '../../core/net/usage-error';
+import { requireObjectText } from '../../core/net/require-json';
+import { UsageError } from '../../core/net/usage-error';
 import { type AnswerOptions, answersFrom, withAnswers } from '../client/answers';
 import { connectOnce, nodeEngine } from '../client/connect';
 import { STRICT, tellFindings } from '../client/findings';

@@ -6,7 +6,7 @@ import { SchemaValidator } from '../../core/json-schema/validator';
 import type { Violation } from '../../core/json-schema/violations';
 import { Json } from '../../core/json/json';
 import { compact } from '../../core/json/text';
-import { requireJsonText } from '../../core/net/usage-error';
+import { requireJsonText } from '../../core/net/require-json';
 
 /** A few tenths of a second. What would take longer is left for the server to check. */
 const VALIDATION_BUDGET = 2_000_000;

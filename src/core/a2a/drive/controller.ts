@@ -8,7 +8,8 @@ import type { Controls, Input, Offer, OperationController, Prepared } from '../.
 import type { MessageDraft } from '../../net/client/message-draft';
 import { CANCEL_PATIENCE_MS, watchCancel } from '../../net/client/watchdogs';
 import type { Transfer } from '../../net/transport/transfer';
-import { requireJsonText, UsageError } from '../../net/usage-error';
+import { requireJsonText } from '../../net/require-json';
+import { UsageError } from '../../net/usage-error';
 import { followsTask, verbOf } from '../methods';
 import { answerParts } from '../questions';
 import { sendParams, type Push } from './message-draft';

@@ -4,7 +4,7 @@ import { Json } from '../../json/json';
 import { arrayText, compact, membersOf, objectText, prettyPrint, textAt, withMembers } from '../../json/text';
 import type { MessageDraft } from '../../net/client/message-draft';
 import { randomId } from '../../net/random-id';
-import { requireObjectText } from '../../net/usage-error';
+import { requireObjectText } from '../../net/require-json';
 import { encodingOf, type Dialect, type Encoding } from '../bindings/binding';
 import { recogniseCall } from '../bindings';
 import { partAsWritten, rawPartsOf, wrapsData } from '../content';

@@ -2,7 +2,8 @@ import { A2A_VERSIONS } from '../../a2a/methods';
 import { transportsOf, type Pins, type ProtocolId, type Transport } from '../../capture/records';
 import { REVISIONS } from '../../mcp/revisions';
 import { isHeaderName } from '../../net/header-rules';
-import { requireObjectText, UsageError } from '../../net/usage-error';
+import { requireObjectText } from '../../net/require-json';
+import { UsageError } from '../../net/usage-error';
 
 /** What can be pinned, by protocol. A process's transport follows from its address. */
 export const PINNABLE: Record<ProtocolId, { versions: readonly string[]; transports: Transport[] }> = {

@@ -9,7 +9,7 @@ import type { Question } from '../../model/operations/question';
 import { isFinal } from '../../model/operations/states';
 import type { Controls, Input, Offer, OperationController } from '../../net/client/driver';
 import { watchCancel } from '../../net/client/watchdogs';
-import { requireObjectText } from '../../net/usage-error';
+import { requireObjectText } from '../../net/require-json';
 import { subjectOf } from '../read/describe';
 import { CallRun, type UnderWay } from './call-run';
 import type { Session } from './session';

@@ -1,6 +1,7 @@
 import { prettyPrint, textAt } from '../../json/text';
 import type { Setting } from '../../net/client/driver';
-import { requireObjectText, UsageError } from '../../net/usage-error';
+import { requireObjectText } from '../../net/require-json';
+import { UsageError } from '../../net/usage-error';
 import { LOG_LEVELS } from '../revisions';
 import type { Listener } from './listener';
 import type { Session } from './session';
