@@ -1,5 +1,6 @@
 /** Loaded with the first client that speaks HTTP/2. */
 import type { Socket } from 'node:net';
+import { loadGrpc } from '../../core/a2a/bindings/load-grpc';
 import { headerValue } from '../../core/capture/headers';
 import { encodeLoosely } from '../../core/grpc/codec';
 import { ENCODINGS, withPrefix } from '../../core/grpc/messages';
@@ -7,7 +8,7 @@ import { rpcAt } from '../../core/grpc/services';
 import { statusTrailers } from '../../core/grpc/status';
 import { Json } from '../../core/json/json';
 import { serverAt, type MockServer } from '../../core/mock';
-import { loadGrpc } from '../../core/model/exchanges/grpc';
+import { grpc } from '../../core/model/exchanges/grpc';
 import { LIMITS } from '../../core/model/limits';
 import { byteSize } from '../../core/model/phrases';
 import type { AccessRules } from '../companion/guard';
@@ -17,7 +18,8 @@ import { GRPC_HEADERS, OK, serveHttp2, statusOf, type ServedCall } from '../netw
 const [INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNIMPLEMENTED, INTERNAL] = [3, 8, 12, 13];
 
 export async function serveGrpc(socket: Socket, servers: MockServer[], access: AccessRules): Promise<void> {
-  const { messageFrame } = await loadGrpc();
+  await loadGrpc();
+  const { messageFrame } = grpc();
 
   async function answer(call: ServedCall): Promise<void> {
     const { stream, headers, path } = call;

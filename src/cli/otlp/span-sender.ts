@@ -1,7 +1,8 @@
 import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import { Secrets } from '../../core/capture/masking/secrets';
 import type { TimedObservation } from '../../core/formats/recording';
-import { isGrpcRequest, loadGrpc } from '../../core/model/exchanges/grpc';
+import { loadGrpc } from '../../core/a2a/bindings/load-grpc';
+import { isGrpcRequest } from '../../core/model/exchanges/grpc';
 import type { TapInfo } from '../../core/relay/messages';
 import { BatchMask } from '../save/batch-mask';
 import { RollingSpans } from '../save/rolling-spans';

@@ -11,6 +11,8 @@ export function mediaType(headers: Header[] | undefined): string {
   return (headerValue(headers, 'content-type') ?? '').split(';')[0]!.trim().toLowerCase();
 }
 
+export const GRPC_TYPE = 'application/grpc';
+
 /** Whether these are the headers of a gRPC request or response. */
 export const isGrpc = (headers: Header[] | undefined): boolean =>
   /^application\/grpc(\+proto)?$/.test(mediaType(headers));

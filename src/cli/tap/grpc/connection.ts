@@ -2,7 +2,7 @@
 import type { ClientHttp2Session } from 'node:http2';
 import type { Socket } from 'node:net';
 import { rpcAt } from '../../../core/grpc/services';
-import { loadGrpc } from '../../../core/model/exchanges/grpc';
+import { loadGrpc } from '../../../core/a2a/bindings/load-grpc';
 import type { AccessRules } from '../../companion/guard';
 import { Http2Pool } from '../../network/http2';
 import { serveHttp2, type ServedCall } from '../../network/http2-server';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { envelopeIn } from '../../framing/decode';
-import { loadGrpc } from '../../model/exchanges/grpc';
+import { loadGrpc } from './load-grpc';
 import { A2A_VERSIONS, VERBS } from '../methods';
 import { bindingNamed, BINDINGS, recogniseCall } from './index';
 

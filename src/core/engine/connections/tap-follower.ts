@@ -1,6 +1,7 @@
 import type { Diagnosis, Route } from '../../capture/records';
 import type { TimedObservation } from '../../formats/recording';
-import { isGrpcRequest, loadGrpc } from '../../model/exchanges/grpc';
+import { loadGrpc } from '../../a2a/bindings/load-grpc';
+import { isGrpcRequest } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { duration } from '../../model/phrases';
 import { watchTappedAnswers } from '../../net/client/answer-watchdog';

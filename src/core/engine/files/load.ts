@@ -1,6 +1,7 @@
 import type { CaptureRecord, ConnectionRecord, TapNames, Vantage } from '../../capture/records';
 import type { CaptureRecording, Recording, TrafficRecording } from '../../formats/recording';
-import { isGrpcRequest, loadGrpc } from '../../model/exchanges/grpc';
+import { loadGrpc } from '../../a2a/bindings/load-grpc';
+import { isGrpcRequest } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
 import { inSlices } from '../../net/ports/time-slices';

@@ -7,7 +7,7 @@ import type { Header } from '../../capture/records';
 import { decodeUtf8, toBytes } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
 import type { Exchange } from '../../model/exchanges/exchange';
-import { loadGrpc } from '../../model/exchanges/grpc';
+import { loadGrpc } from '../../a2a/bindings/load-grpc';
 import type { Model } from '../../model/model';
 import type { Operation } from '../../model/operations/operation';
 import { ABANDONED } from '../../model/operations/raw-outcome';

@@ -1,11 +1,12 @@
-/** gRPC's code is large, so it is loaded on demand. Load it before recording or replaying a request that `isGrpc`. */
+/** gRPC's code is large, so it is loaded on demand. A2A's `loadGrpc` does that, along with its binding. */
 import { isGrpc } from '../../capture/headers';
 import type { Header, Observation, RequestRecord } from '../../capture/records';
 import type * as GrpcFrames from './grpc-frames';
 
 let loaded: typeof GrpcFrames | undefined;
 
-export const loadGrpc = async (): Promise<typeof GrpcFrames> => (loaded ??= await import('./grpc-frames'));
+export const loadGrpcFrames = async (): Promise<typeof GrpcFrames> =>
+  (loaded ??= await import('./grpc-frames'));
 
 export const isGrpcRequest = (seen: Observation): seen is RequestRecord =>
   seen.type === 'request' && isGrpc(seen.headers);
