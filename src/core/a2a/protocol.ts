@@ -6,7 +6,6 @@ import { specLink } from './checks/rule';
 import { detectA2a } from './drive/detect';
 import { a2aReplay } from './drive/replay';
 import { verbOf, type Verb } from './methods';
-import { blankA2aResult } from './read/blank-result';
 import { describeA2a, introduceA2a, renderA2a } from './read/describe';
 import { A2aReader } from './read/reader';
 import { resultOfA2a } from './read/result';
@@ -27,7 +26,7 @@ export const a2a: ProtocolModule = {
   introduce: introduceA2a,
   render: renderA2a,
   resultOf: resultOfA2a,
-  blankResult: blankA2aResult,
+  blankResult: async (method, params) => (await import('./read/blank-result')).blankA2aResult(method, params),
   grounds: A2A_GROUNDS,
   timing: {
     roleOf: (method) => ROLES.get(verbOf(method)),

@@ -4,7 +4,6 @@ import { MCP_GROUNDS } from './checks/grounds';
 import { MCP_TIMING } from './checks/timing';
 import { detectMcp } from './drive/driver';
 import { mcpReplay } from './drive/replay';
-import { blankMcpResult } from './read/blank-result';
 import { clientNameOf } from './meta';
 import { renderMcp } from './read/content';
 import { describeMcp, introduceMcp } from './read/describe';
@@ -23,7 +22,7 @@ export const mcp: ProtocolModule = {
   clientNameOf,
   render: renderMcp,
   resultOf: resultOfMcp,
-  blankResult: blankMcpResult,
+  blankResult: async (...request) => (await import('./read/blank-result')).blankMcpResult(...request),
   grounds: MCP_GROUNDS,
   timing: MCP_TIMING,
 };

@@ -72,7 +72,7 @@ export interface Protocol {
   /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
   resultOf(answers: Envelope[]): string | undefined;
   /** The JSON text of a valid result with nothing in it, from which the user writes an answer to this request. */
-  blankResult(method: string, params: Json, catalog: Catalog): string;
+  blankResult(method: string, params: Json, catalog: Catalog): Promise<string>;
   timing: ProtocolTiming;
   grounds: Grounds;
 }

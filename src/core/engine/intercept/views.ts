@@ -135,7 +135,9 @@ export async function startsOf(context: EngineContext, message: HeldMessage): Pr
   const protocol = await context.protocols.load(message.protocol);
   const catalog = connectionOfTap(context, message.tap)?.catalog ?? emptyCatalog();
   const result =
-    envelope?.type === 'request' ? protocol.blankResult(envelope.method, envelope.params, catalog) : '{}';
+    envelope?.type === 'request'
+      ? await protocol.blankResult(envelope.method, envelope.params, catalog)
+      : '{}';
   return {
     edit: Json.tryParse(message.text) ? prettyPrint(message.text) : message.text,
     result: prettyPrint(result),
