@@ -34,6 +34,8 @@ export class Http2Pool {
   /** Resolves once the server has shown that it speaks HTTP/2. No request is sent. */
   async connect(url: URL, dial: Dial, signal: AbortSignal): Promise<ClientHttp2Session> {
     const socket = await dial();
+    // After a TLS alert, such as for a missing client certificate, Node's session would wait for ever for its socket to close.
+    socket.on('error', () => socket.destroy());
     const session = connect(url.origin, {
       ...SESSION_OPTIONS,
       createConnection: () => socket,

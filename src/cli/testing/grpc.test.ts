@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { startA2aAgent } from '../../../e2e/servers/a2a/agent';
 import { GRPC_TARGETS } from '../../../e2e/servers/a2a/targets';
+import { startA2aV03Agent } from '../../../e2e/servers/a2a/v03/agent';
+import { makeCertificates } from '../../../e2e/servers/http/certificates';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
 import { serve } from '../../../e2e/support/in-process/engine';
 import { record } from '../../../e2e/support/in-process/recording';
@@ -40,4 +42,17 @@ it('calls over gRPC when asked to, says which origin to trust, and saves no secr
   expect(readFileSync(file, 'utf8')).toContain('["grpc-status","0"]');
   const { stdout } = await wirelens('rows', file, '--filter', 'method:artifactUpdate');
   expect(stdout).toContain('echo: token=MASKED-1');
+});
+
+it('shows a client certificate to an agent of 0.3, and says when one is wanted', async () => {
+  const pki = makeCertificates();
+  onTestFinished(pki.remove);
+  const tls = { ...pki.of('server'), ca: pki.text('ca.pem') };
+  const { url, grpc } = await serve(startA2aV03Agent({ bindings: [], grpc: { tls } }));
+  const send = (...more) =>
+    wirelens('call', url, 'message', 'hi', '--trust', grpc.url, '--ca', pki.path('ca.pem'), ...more);
+  const refused = await send();
+  expect([refused.status, refused.stdout + refused.stderr]).toEqual([1, expect.stringContaining('--cert')]);
+  const sent = await send('--cert', pki.path('client.pem'), '--key', pki.path('client.key'));
+  expect([sent.status, sent.stdout]).toEqual([0, expect.stringContaining('echo: hi')]);
 });
