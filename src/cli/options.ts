@@ -1,7 +1,7 @@
 /** What a command consists of, and the options that several commands share. */
 import { InvalidArgumentError, Option, type Command as Parser } from 'commander';
 import type { Pins } from '../core/capture/records';
-import { PINNABLE } from '../core/engine/connections/pins';
+import { PINNABLE } from '../core/engine/connections/pinnable';
 import { type ClientId, CLIENTS } from '../core/formats/config/clients';
 import { webUrl } from '../core/net/address';
 import type { Command } from './network/child';

@@ -1,6 +1,6 @@
 /** What every command that connects does about `login`. The OAuth code is loaded only for a server that has a login. */
 import { existsSync } from 'node:fs';
-import { signInIdOf } from '../../core/auth/sign-in';
+import { signInIdOf } from '../../core/auth/sign-in-id';
 import type { Engine } from '../../core/engine/engine';
 import { shellArgument } from '../../core/formats/snippets/literals';
 import { isAuthorization } from '../../core/net/credentials';

@@ -1,7 +1,6 @@
 import { accessStatus, headerValue } from '../capture/headers';
 import type { Header, ProtocolId } from '../capture/records';
 import type { Exchange } from '../model/exchanges/exchange';
-import { asHttp } from '../net/address';
 import type { LiveConnection } from '../net/client/live-connection';
 import { wantsSignIn, hasOwnAuthorization, type Credentials } from '../net/credentials';
 import type { Scheme } from '../net/credentials/scheme';
@@ -16,10 +15,6 @@ export interface Key {
   header?: Header;
   parameter?: Header;
 }
-
-/** Addresses that differ only in their query or a trailing slash count as one server. */
-export const signInIdOf = (address: URL): string =>
-  asHttp(address).origin + address.pathname.replace(/\/$/, '');
 
 /** The state of signing in to one server. It is kept only in memory, and outlives a connection that failed. */
 export class SignIn implements Credentials, OAuthState {

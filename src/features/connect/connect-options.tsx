@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Pins, ProtocolId } from '../../core/capture/records';
-import { PINNABLE } from '../../core/engine/connections/pins';
+import { PINNABLE } from '../../core/engine/connections/pinnable';
 import { transportName } from '../../core/model/phrases';
 import { Button } from '../../ui/controls/button';
 import { Checkbox, CodeArea, Input, Select } from '../../ui/controls/fields';

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { SignInPreset } from '../../core/auth/oauth/options';
-import { signInIdOf } from '../../core/auth/sign-in';
+import { signInIdOf } from '../../core/auth/sign-in-id';
 import { parseAddress } from '../../core/net/address';
 import { setScratch, useScratch } from '../drafts/drafts';
 import { engine } from '../engine/client';

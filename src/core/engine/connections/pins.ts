@@ -1,15 +1,8 @@
-import { A2A_VERSIONS } from '../../a2a/methods';
-import { transportsOf, type Pins, type ProtocolId, type Transport } from '../../capture/records';
-import { REVISIONS } from '../../mcp/revisions';
+import type { Pins, ProtocolId } from '../../capture/records';
 import { isHeaderName } from '../../net/header-rules';
 import { requireObjectText } from '../../net/require-json';
 import { UsageError } from '../../net/usage-error';
-
-/** What can be pinned, by protocol. A process's transport follows from its address. */
-export const PINNABLE: Record<ProtocolId, { versions: readonly string[]; transports: Transport[] }> = {
-  mcp: { versions: REVISIONS, transports: transportsOf('mcp').filter((name) => name !== 'stdio') },
-  a2a: { versions: A2A_VERSIONS, transports: transportsOf('a2a') },
-};
+import { PINNABLE } from './pinnable';
 
 const PROTOCOL_IDS = Object.keys(PINNABLE) as ProtocolId[];
 
