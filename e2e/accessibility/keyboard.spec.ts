@@ -90,6 +90,15 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   await expect(app.button('Export')).toBeFocused();
 
   await tabTo(tab(page, 'Timeline'));
+  for (const [key, name] of [
+    ['ArrowLeft', 'Review'],
+    ['ArrowRight', 'Timeline'],
+    ['ArrowRight', 'Lanes'],
+    ['Home', 'Timeline'],
+  ]) {
+    await keyboard.press(key);
+    await expect(tab(page, name).and(page.locator(':focus'))).toHaveAttribute('aria-selected', 'true');
+  }
   await keyboard.press('End');
   await keyboard.press('ArrowLeft');
   await press(app.button('Run the audit'));
