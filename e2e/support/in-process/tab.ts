@@ -9,9 +9,9 @@ export async function tabOn(starting, headers = [], pins = {}) {
   const around = memoryPorts();
   let workspace = new Workspace(around);
   onTestFinished(() => workspace.engine.hangUp());
-  const trust = server.grpc && { trustedOrigins: [server.grpc.url] };
-  const { id } = (await workspace.engine.connect(server.url, headers, { ...trust, ...pins })).connection;
+  const { id } = (await workspace.engine.connect(server.url, headers, pins)).connection;
   await workspace.engine.wholeCatalog(id);
+  if (server.grpc) workspace.engine.choose(id, 'address', `Trust ${new URL(server.grpc.url).host}`);
   const last = () => workspace.engine.operations().at(-1);
   return {
     server,

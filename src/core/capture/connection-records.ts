@@ -126,13 +126,15 @@ export interface ConnectionRecord extends Vantage, TapNames {
   shortStandInKeys?: string[];
 }
 
-/** From here on, the connection's requests take another route. */
+/** From here on, the connection's requests take another route, or may go to more origins. */
 export interface RouteRecord extends Vantage {
   type: 'route';
   connection: string;
   /** When a stored connection is resumed: the address and headers that the user has entered again. */
   address?: string;
   headers?: Header[];
+  /** Those that the user has just trusted. They join its pins, unless the record came from a file. */
+  trustedOrigins?: string[] | undefined;
 }
 
 /** What a driver concluded about its connection. With the phase `connected`, a diagnosis is only a warning. */

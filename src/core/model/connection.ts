@@ -122,7 +122,13 @@ export class Connection {
     this.isInsecure ||= isInsecure === true;
   }
 
-  reroute({ route, blindSpots, address = this.record.address, headers }: RouteRecord): void {
+  reroute({ route, blindSpots, address = this.record.address, headers, trustedOrigins }: RouteRecord): void {
+    if (trustedOrigins) {
+      const { pins } = this.record;
+      const all = [...(pins?.trustedOrigins ?? []), ...trustedOrigins];
+      this.record = { ...this.record, pins: { ...pins, trustedOrigins: all } };
+      return;
+    }
     this.vantage = { route, blindSpots };
     this.isInsecure = false;
     if (!headers) return;

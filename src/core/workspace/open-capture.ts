@@ -35,7 +35,8 @@ async function* until<T>(mustStop: () => boolean, items: AsyncIterable<T>): Asyn
 /** A file is untrusted, so it cannot say which origins the user trusts, or that credentials may be kept. */
 async function* distrusted(entries: AsyncIterable<Entry>): AsyncGenerator<Entry> {
   for await (const [record, bytes] of entries) {
-    if (record.type !== 'connection') yield [record, bytes];
+    if (record.type === 'route') yield [{ ...record, trustedOrigins: undefined }, bytes];
+    else if (record.type !== 'connection') yield [record, bytes];
     else
       yield [
         { ...record, pins: { ...record.pins, trustedOrigins: undefined, keepsCredentials: undefined } },

@@ -86,9 +86,18 @@ export class AdvertisedAddress {
     return text;
   }
 
+  /** This is recorded, so that the connection's tasks can be picked up after a reload. */
+  #trust({ href }: URL): void {
+    const { connection, recorder } = this.#live;
+    this.#live.trust(href);
+    const { route, blindSpots } = connection.vantage;
+    const trustedOrigins = [originOf(href)];
+    recorder.record({ type: 'route', connection: connection.id, route, blindSpots, trustedOrigins });
+  }
+
   #use(url: URL): void {
     // Choosing the current address means trusting it. Switching to the other one trusts nothing new.
-    if (url === this.#current) this.#live.trust(url.href);
+    if (url === this.#current) this.#trust(url);
     const change = url === this.#current ? 'Requests and your headers' : 'Requests';
     this.#current = url;
     this.#live.note('endpoint changed', `${change} now go to ${url.origin}.`);
