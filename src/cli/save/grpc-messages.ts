@@ -17,6 +17,8 @@ interface Call {
 export class GrpcMessages {
   readonly #calls = new Map<number, Call>();
   readonly #messages = new WeakSet<Entry>();
+  /** The calls that have had a message too large to hold. The rest of each cannot be searched, so it becomes zeros. */
+  readonly #overLimit = new Set<number>();
   #entries: Entry[] = [];
 
   /** In `entries`, each chunk of gRPC is one message. `heads` are the earlier records that those need. */
@@ -30,13 +32,17 @@ export class GrpcMessages {
       const call = 'exchange' in record && this.#calls.get(record.exchange);
       if (call && record.type === 'response' && isGrpc(record.headers)) await this.#respond(call, record);
       if (call && record.type === 'close') this.#end(record.exchange);
-      if (!call || !call.cutter || record.type !== 'chunk') entries.push(entry);
+      if (record.type === 'close') this.#overLimit.delete(record.exchange);
+      if (record.type === 'chunk' && this.#overLimit.has(record.exchange))
+        entries.push([record, new Uint8Array(bytes.length)]);
+      else if (!call || !call.cutter || record.type !== 'chunk') entries.push(entry);
       else {
         call.latestChunk = record;
         call.heldBytes += bytes.length;
         call.cutter.push(bytes);
-        // What follows a message that is too large is searched as any other body is.
-        if (call.heldBytes > LIMITS.frameBytes) this.#end(record.exchange);
+        if (call.heldBytes <= LIMITS.frameBytes) continue;
+        this.#end(record.exchange);
+        this.#overLimit.add(record.exchange);
       }
     }
     if (isLast) for (const exchange of this.#calls.keys()) this.#end(exchange);

@@ -1,12 +1,13 @@
 import { brotliCompressSync } from 'node:zlib';
 import fc from 'fast-check';
 import { deflate, gzip } from 'pako';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { BatchMask } from '../../../../cli/save/batch-mask';
 import { withPrefix } from '../../../grpc/messages';
 import { statusText, statusTrailers } from '../../../grpc/status';
 import { Json } from '../../../json/json';
 import { messageBytes, messageFrame } from '../../../model/exchanges/grpc-frames';
+import { LIMITS } from '../../../model/limits';
 import { Capture } from '../../capture';
 import { CaptureMask } from '../capture-mask';
 import { maskHeader } from '../mask-record';
@@ -187,6 +188,16 @@ it('masks whole messages in a file that is saved batch by batch', async () => {
     written.push(...(await mask.mask([entry], false)));
   const { bytes } = await stored(MESSAGE);
   expect(Buffer.concat(written.map(([, chunk]) => chunk))).toEqual(Buffer.concat([bytes, bytes]));
+});
+
+it('saves only zeros of what follows the most that it can hold of a message', async () => {
+  const limit = vi.spyOn(LIMITS, 'frameBytes', 'get').mockReturnValue(10 as never);
+  onTestFinished(() => limit.mockRestore());
+  const mask = new BatchMask(new Secrets());
+  const written = [];
+  for (const entry of entriesFor(MESSAGE, 20)) written.push(...(await mask.mask([entry], false)));
+  const body = Buffer.concat(written.map(([, chunk]) => chunk));
+  expect([body.length, body.subarray(20).some(Boolean)]).toEqual([MESSAGE.length, false]);
 });
 
 it('masks a status’s message and details, and binary metadata', async () => {
