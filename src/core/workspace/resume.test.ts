@@ -3,10 +3,8 @@ import { inspect } from 'node:util';
 import { expect, it } from 'vitest';
 import { startEverything, startModernMcp } from '../../../e2e/servers';
 import { GRPC_TARGETS, TARGETS } from '../../../e2e/servers/a2a/targets';
-import { startEngine } from '../../../e2e/support/in-process/engine';
 import { tabOn } from '../../../e2e/support/in-process/tab';
 import { requestsFor } from '../../../e2e/support/wire';
-import { readRecording } from '../formats/read-recording';
 import { textDraft } from '../net/client/message-draft';
 
 it.each([...TARGETS.filter(({ transport }) => transport !== 'websocket'), ...GRPC_TARGETS])(
@@ -42,10 +40,10 @@ it('takes no file’s word that an origin was trusted', async () => {
   const trusted = () => tab.engine().connections()[0].pins.trustedOrigins;
   await tab.reload();
   expect(trusted()).toEqual([tab.server.grpc.url]);
-  for (const format of ['wirelens', 'har']) {
-    const { engine } = startEngine();
-    await engine.load(await readRecording(await tab.engine().exported({ format })));
-    expect(engine.connections()[0].pins.trustedOrigins).toBeUndefined();
+  const files = await Promise.all(['wirelens', 'har'].map((format) => tab.workspace().save({ format })));
+  for (const file of files) {
+    await tab.workspace().import({ size: file.size, bytes: file.stream() });
+    expect(trusted()).toBeUndefined();
   }
 });
 

@@ -97,6 +97,7 @@ export const RECORDS = {
     blindSpots,
     address: z.optional(address),
     headers: z.optional(headers),
+    trustedOrigins: z.optional(z.array(text)),
   }),
   status: record('status', {
     connection: id,
