@@ -1,3 +1,4 @@
+import { countBefore } from '../capture/count-before';
 import { mergeHeaders } from '../capture/headers';
 import { learnFromUser } from '../capture/masking/mask-record';
 import { Secrets } from '../capture/masking/secrets';
@@ -15,7 +16,6 @@ import type {
 } from '../capture/records';
 import { CATALOG_KINDS, emptyCatalog, Listings, type CatalogKind } from './catalog';
 import { CallTable } from './exchanges/call-table';
-import { countBefore } from './rows/row-numbers';
 
 export type Phase = 'connecting' | StatusRecord['phase'];
 

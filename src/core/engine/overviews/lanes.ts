@@ -1,10 +1,10 @@
+import { countBefore } from '../../capture/count-before';
 import type { InterventionKind } from '../../capture/records';
 import { CallTree, type Branch } from '../../model/hops/call-tree';
 import type { Parent } from '../../model/hops/parents';
 import type { Action } from '../../model/operations/action';
 import type { Moment, Operation, Step } from '../../model/operations/operation';
 import type { RowClass, RowIndex } from '../../model/rows/row-index';
-import { countBefore } from '../../model/rows/row-numbers';
 import { isRunning, type EngineContext } from '../context';
 import { untilOf } from '../operations';
 import { windowOffset } from '../rows/listing';

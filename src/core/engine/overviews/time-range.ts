@@ -1,4 +1,4 @@
-import { countBefore } from '../../model/rows/row-numbers';
+import { countBefore } from '../../capture/count-before';
 
 /** In the capture's milliseconds. */
 export interface TimeRange {

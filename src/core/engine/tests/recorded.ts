@@ -1,4 +1,5 @@
 /** Reads a capture's operations as tests. */
+import { countBefore } from '../../capture/count-before';
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import type { Secrets } from '../../capture/masking/secrets';
 import { Json } from '../../json/json';
@@ -12,7 +13,6 @@ import { isFinal, isWaiting } from '../../model/operations/states';
 import { RACE_MS } from '../../model/checks/race';
 import { oneLine } from '../../model/phrases';
 import type { RowClass } from '../../model/rows/row-index';
-import { countBefore } from '../../model/rows/row-numbers';
 import type { Replay, ReplayMove } from '../../net/client/replay';
 import { sliceBreaks, type Pause } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';

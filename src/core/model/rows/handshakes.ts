@@ -1,8 +1,8 @@
+import { countBefore } from '../../capture/count-before';
 import type { Connection, PhaseChange, Restart } from '../connection';
 import type { Exchange } from '../exchanges/exchange';
 import { isFault } from './faults';
 import type { RowClass, RowIndex } from './row-index';
-import { countBefore } from './row-numbers';
 
 /** What it takes to get a connection going: its probes, its greeting or card, and its first lists. */
 export interface Handshake {

@@ -1,3 +1,5 @@
+import { countBefore } from '../../capture/count-before';
+
 /** Row numbers in any order, at one bit for each row up to the highest. */
 export class RowSet {
   #words = new Int32Array(0);
@@ -83,15 +85,4 @@ export class RowList {
     const position = this.countBefore(row);
     return position < this.length && this.#rows[position] === row;
   }
-}
-
-/** How many items of a sorted list come before the first that `isPast`. */
-export function countBefore<T>(items: ArrayLike<T>, isPast: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(items[middle]!)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,5 +1,6 @@
+import { countBefore } from '../../capture/count-before';
 import type { Handshake } from './handshakes';
-import { countBefore, RowList } from './row-numbers';
+import { RowList } from './row-numbers';
 import type { Routine, RoutineCounts } from './routine';
 
 /**

@@ -1,3 +1,4 @@
+import { countBefore } from '../../count-before';
 import { PREFIX_BYTES, sizeAt } from '../../../grpc/messages';
 import { messageTypeAt } from '../../../grpc/services';
 import type { ByteStream } from '../../byte-stream';
@@ -5,7 +6,7 @@ import type { Capture } from '../../capture';
 import { isGrpc } from '../../headers';
 import type { CaptureRecord } from '../../records';
 import type { Secrets, Span } from '../secrets';
-import { countBefore, messageSpans, type Search } from './protobuf-spans';
+import { messageSpans, type Search } from './protobuf-spans';
 import { Withheld } from './withheld';
 
 export { binaryValuesOf, maskHeaderValue } from './metadata';

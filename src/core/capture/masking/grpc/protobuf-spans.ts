@@ -1,4 +1,5 @@
 /** Finds the secrets in gRPC messages, as spans of their bytes. Masked, a message has the same fields and lengths. */
+import { countBefore } from '../../count-before';
 import type { DescMessage } from '@bufbuild/protobuf';
 import { base64Decode, base64Encode } from '@bufbuild/protobuf/wire';
 import { deflate, gzip } from 'pako';
@@ -26,17 +27,6 @@ const GZIP_START = 0x1f;
 const NEGATIVE_ZERO = '\0\0\0\0\0\0\0\x80';
 
 const binaryText = (bytes: Uint8Array): string => atob(base64Encode(bytes));
-
-/** How many of the items come before the first that is past, in a sorted list. */
-export function countBefore<T>(items: T[], isPast: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (isPast(items[middle]!)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
 
 /** The part of a span of the projection that lies in one value, as a span of the bytes. */
 function inBytes(span: Span, leaf: Leaf, bytes: Uint8Array): Span {

@@ -1,8 +1,8 @@
+import { countBefore } from '../../../capture/count-before';
 import { parseFilter } from '../../../model/filter/filter';
 import { RowSelection } from '../../../model/filter/row-selection';
 import type { Caller } from '../../../model/hops/callers';
 import type { RowClass, RowIndex } from '../../../model/rows/row-index';
-import { countBefore } from '../../../model/rows/row-numbers';
 import type { EngineContext } from '../../context';
 import { CatchUp } from '../catch-up';
 
