@@ -123,6 +123,7 @@ export class Calls {
       };
       if (envelope && isResponse(envelope) && call && dir === 'in')
         this.#readAnswer(message, envelope, call, frame);
+      if (dir === 'in' && message.method === 'notifications/tools/list_changed') this.tools.outdate();
       if (message.isCancel && call) {
         call.isCancelled = true;
         this.#open.delete(call);

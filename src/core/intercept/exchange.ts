@@ -104,6 +104,7 @@ export class InterceptedExchange {
     const isTold = call?.a2a && call.subject.taskId !== undefined;
     // The first search is the faster, since JSON is full of quotes.
     if (!isTold && bytes.includes('id"') && bytes.includes('"id"')) return false;
+    if (!call?.a2a && bytes.includes('list_changed')) return false;
     if (!this.waits('in')) return true;
     const isBusy = calls.waitingCount > 0 || this.#owed.length > 0 || cancels.screens(this.#source);
     if (isBusy || call?.a2a || (rules.namesTool && calls.knowsAny)) return false;

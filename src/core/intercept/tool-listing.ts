@@ -15,10 +15,12 @@ const MAX_TOOLS = 50_000;
 
 export class ToolListing {
   readonly #tools = new BoundedMap<ListedTool>(MAX_TOOLS);
+  #isOutdated = false;
 
   /** Takes a result of tools/list. A first page replaces all that was listed before. */
   add(result: Json, isFirstPage: boolean): void {
     if (isFirstPage) this.#tools.clear();
+    this.#isOutdated &&= !isFirstPage;
     for (const tool of result.get('tools').items) {
       const name = tool.get('name').string;
       // Of two tools with one name, the server may run either.
@@ -29,6 +31,11 @@ export class ToolListing {
         schema: schema.text.includes('x-mcp-header') ? schema.plain : undefined,
       });
     }
+  }
+
+  /** The server has said that its tools changed, so their hints vouch for nothing until they are listed again. */
+  outdate(): void {
+    this.#isOutdated = true;
   }
 
   schemaOf(name: string | undefined): unknown {
@@ -61,7 +68,8 @@ export class ToolListing {
     if (name === undefined) return 'This call does not name its tool plainly.';
     const tool = this.#tools.get(name);
     const danger = tool
-      ? tool.danger
+      ? (tool.danger ??
+        (this.#isOutdated ? 'has not been listed since the server changed its tools' : undefined))
       : 'is in no listing that this tap has seen, so it counts as destructive';
     return danger && `${oneLine(name)} ${danger}.`;
   }

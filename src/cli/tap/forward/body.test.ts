@@ -139,6 +139,27 @@ describe('the destructive gate', () => {
     return started;
   }
 
+  it('trusts no hint between a change of the tools and their next listing', async () => {
+    const changed = 'data: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n';
+    const { post, hub, held, release } = await start([], (received, res) =>
+      received.httpMethod === 'GET'
+        ? res.writeHead(200, { 'content-type': 'text/event-stream' }).write(changed, () => res.end())
+        : respond(received, res),
+    );
+    const list = () => post('{"jsonrpc":"2.0","id":0,"method":"tools/list"}');
+    await list();
+    await post(undefined, { method: 'GET' });
+    await hub.holdDestructiveTools(true);
+    const waiting = post(call(1, 'read'));
+    expect(await held()).toMatchObject([
+      { reason: expect.stringContaining('since the server changed its tools') },
+    ]);
+    await release('forward');
+    await waiting;
+    await list();
+    expect((await post(call(2, 'read'))).body).toContain('read');
+  });
+
   it('holds whatever a server could take for a call of a tool that is not known to be safe', async () => {
     const { post, held, release, server, add } = await gated();
     await add('tool:plain dir:out', 'delay 1');
