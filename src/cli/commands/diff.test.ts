@@ -3,6 +3,7 @@ import { startA2aAgent, startFullMcp, startMock } from '../../../e2e/servers';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
 import { serve, startEngine } from '../../../e2e/support/in-process/engine';
 import { agentMock, answering, greeting, mcpMock, modernMock, sendJson } from '../../../e2e/support/wire';
+import { loadCapture } from '../inputs/load-capture';
 
 const object = (properties, required = []) => ({ type: 'object', properties, required });
 const [string, integer, number] = ['string', 'integer', 'number'].map((type) => ({ type }));
@@ -119,6 +120,13 @@ it('takes no masked value for a change, and prints no secret', async () => {
   const { status, stdout } = await wirelens('diff', baseline, now);
   expect([status, stdout]).toEqual([0, expect.stringContaining('postgres://app:MASKED@db/logs (added)')]);
   expect(stdout).not.toMatch(/pineapple|mango/);
+
+  // The page compares with the live side unmasked, and so cannot be sure.
+  const app = startEngine();
+  await loadCapture(app.engine, baseline);
+  await app.connect(now);
+  const [a, b] = app.engine.listings().map(({ row }) => row);
+  expect((await app.engine.compare('catalogs', a, b, true)).breaks).toMatchObject([{ isUncertain: true }]);
 });
 
 it('knows what breaks the clients of an agent', async () => {

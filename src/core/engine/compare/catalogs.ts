@@ -86,6 +86,9 @@ export async function compareCatalogs(
     await pause();
   }
 
+  // A live catalog has the true value where a recorded one has a stand-in.
+  for (const found of breaks) if (`${found.entry} ${found.text}`.includes('MASKED')) found.isUncertain = true;
+
   // An added or removed entry has no title, and must not seem to belong to the changed entry above it.
   changes.groups.sort((x, y) => Number(!!x.title) - Number(!!y.title));
 
