@@ -1,10 +1,13 @@
+import { countBefore } from './count-before';
 import type { SegmentStore } from './segment-store';
 
 /** One body as a continuous run of bytes, although its chunks lie among other bodies' in the store. */
 export class ByteStream {
   readonly #store: SegmentStore;
-  readonly #offsets: number[] = [];
-  readonly #positions: number[] = [];
+  /** Where the first chunk lies in the store. Most bodies have no other, and so need no lists. */
+  #firstPosition = 0;
+  /** Where each later chunk starts, in the body and in the store. */
+  #later: { offsets: number[]; positions: number[] } | undefined;
   #size = 0;
 
   constructor(store: SegmentStore) {
@@ -16,13 +19,18 @@ export class ByteStream {
   }
 
   get chunkCount(): number {
-    return this.#offsets.length;
+    return this.#size === 0 ? 0 : 1 + (this.#later?.offsets.length ?? 0);
   }
 
   append(bytes: Uint8Array): void {
     if (bytes.length === 0) return;
-    this.#offsets.push(this.#size);
-    this.#positions.push(this.#store.append(bytes));
+    const position = this.#store.append(bytes);
+    if (this.#size === 0) this.#firstPosition = position;
+    else {
+      this.#later ??= { offsets: [], positions: [] };
+      this.#later.offsets.push(this.#size);
+      this.#later.positions.push(position);
+    }
     this.#size += bytes.length;
   }
 
@@ -39,22 +47,16 @@ export class ByteStream {
 
   /** Where a range of the body lies in the store. `skipped` is how much of the range comes before each run. */
   *runs(start: number, length: number): Generator<{ position: number; length: number; skipped: number }> {
-    for (let chunk = this.#chunkAt(start), skipped = 0; skipped < length; chunk++) {
-      const position = this.#positions[chunk]! + start + skipped - this.#offsets[chunk]!;
-      const available = (this.#offsets[chunk + 1] ?? this.#size) - start - skipped;
-      yield { position, length: Math.min(available, length - skipped), skipped };
+    const { offsets = [], positions = [] } = this.#later ?? {};
+    for (
+      let chunk = countBefore(offsets, (offset) => offset > start), skipped = 0;
+      skipped < length;
+      chunk++
+    ) {
+      const shift = chunk === 0 ? this.#firstPosition : positions[chunk - 1]! - offsets[chunk - 1]!;
+      const available = (offsets[chunk] ?? this.#size) - start - skipped;
+      yield { position: shift + start + skipped, length: Math.min(available, length - skipped), skipped };
       skipped += available;
     }
-  }
-
-  #chunkAt(offset: number): number {
-    let low = 0;
-    let high = this.#offsets.length - 1;
-    while (low < high) {
-      const middle = (low + high + 1) >>> 1;
-      if (this.#offsets[middle]! <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
   }
 }

@@ -19,7 +19,12 @@ const NO_BYTES = new Uint8Array(0);
 export class Capture {
   readonly #records: PlacedRecord[] = [];
   readonly segments = new SegmentStore();
-  readonly #bodies = new Map<number, Partial<Record<BodyName, ByteStream>>>();
+  readonly #bodies: Record<BodyName, Map<number, ByteStream>> = {
+    client: new Map(),
+    server: new Map(),
+    stderr: new Map(),
+    tap: new Map(),
+  };
   readonly #listeners: CaptureListener[] = [];
   /** Secrets that were kept out of its records. A server may still repeat one, so masking looks for them. */
   readonly withheld: [value: string, name: string][] = [];
@@ -48,9 +53,9 @@ export class Capture {
   }
 
   body(exchange: number, name: BodyName): ByteStream {
-    const bodies = this.#bodies.get(exchange) ?? {};
-    this.#bodies.set(exchange, bodies);
-    return (bodies[name] ??= new ByteStream(this.segments));
+    let body = this.#bodies[name].get(exchange);
+    if (!body) this.#bodies[name].set(exchange, (body = new ByteStream(this.segments)));
+    return body;
   }
 
   at(index: number): PlacedRecord {

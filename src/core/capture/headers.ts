@@ -2,13 +2,20 @@ import type { Header, RequestRecord, ResponseRecord } from './records';
 
 export function headerValue(headers: Header[] | undefined, name: string): string | undefined {
   return headers?.find(
-    ([candidate]) => candidate.length === name.length && candidate.toLowerCase() === name.toLowerCase(),
+    ([candidate]) =>
+      candidate.length === name.length &&
+      (candidate === name || candidate.toLowerCase() === name.toLowerCase()),
   )?.[1];
 }
 
+let latestType = { written: '', plain: '' };
+
 /** The Content-Type without its parameters, in lower case; empty when there is none. */
 export function mediaType(headers: Header[] | undefined): string {
-  return (headerValue(headers, 'content-type') ?? '').split(';')[0]!.trim().toLowerCase();
+  const written = headerValue(headers, 'content-type') ?? '';
+  if (written !== latestType.written)
+    latestType = { written, plain: written.split(';')[0]!.trim().toLowerCase() };
+  return latestType.plain;
 }
 
 export const GRPC_TYPE = 'application/grpc';

@@ -56,7 +56,8 @@ export class Json {
     const steps: Path = [];
     for (let [parent, key] = [this.#parent, this.#key]; parent; [parent, key] = [parent.#parent, parent.#key])
       steps.push(key);
-    return steps.reverse();
+    // The copy has no spare room, which counts where a path is kept for every call.
+    return steps.toReversed();
   }
 
   /** Null counts as absent: many serializers write it for a field that is not set. */

@@ -18,6 +18,13 @@ export const asString = (value: unknown): string | undefined =>
 export const asNumber = (value: unknown): number | undefined =>
   typeof value === 'number' ? value : undefined;
 
+/**
+ * The same as `{ ...object, ...more }`, for objects that are made by the thousand. Where a spread is followed by a new
+ * member, V8 gives each copy a hidden class of its own, which slows all the code that reads it.
+ */
+export const extended = <T extends object, More extends object>(object: T, more: More): T & More =>
+  Object.assign({}, object, more);
+
 /** Returns the text unchanged if its encoding is invalid, since a `$ref` or a path often holds a literal %. */
 export function percentDecoded(text: string): string {
   try {

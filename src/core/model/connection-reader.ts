@@ -8,7 +8,7 @@ import type { Connection } from './connection';
 import type { Protocols, Reader, ReaderContext } from './protocol';
 import type { RowIndex } from './rows/row-index';
 
-type ModelServices = Pick<ReaderContext, 'createOperation' | 'transcriptOf'> &
+type ModelServices = Pick<ReaderContext, 'createOperation' | 'transcriptOf' | 'operationOfTask'> &
   Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee' | 'otherServers'> &
   Pick<TimingContext, 'hasFinding' | 'isDisturbed'>;
 

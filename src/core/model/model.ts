@@ -10,6 +10,7 @@ import { MAY_BE_LOG } from './exchanges/unreadable-answer';
 import type * as tapping from './interventions';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
 import { Operation } from './operations/operation';
+import { TaskIndex } from './operations/task-index';
 import type { Protocols } from './protocol';
 import { RowIndex } from './rows/row-index';
 
@@ -22,6 +23,7 @@ export class Model {
   /** By the id of their connection. */
   readonly readers = new Map<string, ConnectionReader>();
   readonly operations = new Map<string, Operation>();
+  readonly tasks = new TaskIndex<Operation>();
   readonly exchanges = new Exchanges();
   readonly findings = new Findings();
   readonly reporter = new Reporter(this.findings, (...finding) => {
@@ -139,7 +141,11 @@ export class Model {
         return operation;
       },
       transcriptOf: (task) =>
-        this.operationsAt(connection).findLast(({ taskId }) => taskId === task)?.transcript,
+        this.tasks.latest(
+          task,
+          (operation) => this.connections.get(operation.connection)!.place === connection.place,
+        )?.transcript,
+      operationOfTask: (task) => this.tasks.latest(task, (operation) => operation.connection === id),
     });
     this.connections.set(id, connection);
     this.readers.set(id, reader);
@@ -198,7 +204,7 @@ export class Model {
 
   #addOperation(record: Omit<RecordOf<'operation'>, 'type'>): Operation {
     const { operation: id, connection, method, title, at, isRaw = false } = record;
-    const operation = new Operation(id, connection, method, title, at);
+    const operation = new Operation(id, connection, method, title, at, this.tasks);
     operation.isRaw = isRaw;
     this.operations.set(id, operation);
     return operation;

@@ -43,6 +43,8 @@ export interface ReaderContext {
   createOperation(id: string, method: string, title: string, at: number): Operation;
   /** What is known of a task at this server's address, also from an earlier connection. */
   transcriptOf(taskId: string): Transcript | undefined;
+  /** This connection's latest operation about a task. */
+  operationOfTask(taskId: string): Operation | undefined;
 }
 
 /** Derives operations and the catalog from one connection's messages. It sends nothing. */

@@ -143,7 +143,7 @@ export class A2aReader implements Reader {
   }
 
   #ownerOf(taskId: string | undefined): Operation | undefined {
-    return taskId ? [...this.#tasks.keys()].findLast((candidate) => candidate.taskId === taskId) : undefined;
+    return taskId ? this.#context.operationOfTask(taskId) : undefined;
   }
 
   /** An operation whose first request names a known task goes on with that task's transcript. */

@@ -78,7 +78,8 @@ export class A2aTapObserver implements TapObserver {
 
   #operationFor(call: RecognisedCall & Dialect, seenHeaders: Header[]): Operation {
     const { method, params, version, binding, url, tenant, taskId } = call;
-    const earlier = taskId && [...this.#tasks.keys()].findLast((operation) => operation.taskId === taskId);
+    const earlier =
+      taskId && this.#live.recorder.model.tasks.latest(taskId, (operation) => this.#tasks.has(operation));
     if (earlier && !(isFinal(earlier.state) && params.get('message').exists)) return earlier;
     const operation = this.#live.beginOperation(method, operationTitle(method, params));
     const headers = seenHeaders.filter(([name]) => !PER_REQUEST_HEADERS.test(name));

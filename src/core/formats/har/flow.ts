@@ -14,7 +14,7 @@ type Unnumbered<T> = Omit<T, 'exchange'>;
 export interface Step {
   time: number;
   /** Breaks a tie in time. Only a HAR that Wirelens wrote has it. */
-  order?: number;
+  order: number;
   what:
     | Unnumbered<ResponseRecord>
     | Unnumbered<ChunkRecord>
@@ -23,7 +23,9 @@ export interface Step {
     | (RequestFields & { type: 'send' });
   bytes: Uint8Array;
   /** The data of an SSE event that has no time in the file. `placeEvents` estimates one from it. */
-  untimed?: string;
+  untimed: string | undefined;
+  /** It is set when the steps of all flows are merged. */
+  flow: Flow | undefined;
 }
 
 /** One entry of a HAR: a request and all that followed it, in the capture's terms. */
@@ -41,18 +43,25 @@ export interface Flow {
   address?: string;
   carrier?: Flow;
   follows?: Flow;
+  /** The id that its request was given. */
+  id?: number;
 }
 
-export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_BYTES): Step => ({
+export const CHUNK = { type: 'chunk' } as const;
+
+export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_BYTES, order = 0): Step => ({
   time,
+  order,
   what,
   bytes,
+  untimed: undefined,
+  flow: undefined,
 });
 
 /** Returns undefined if the HAR does not hold the body. */
-export function bytesOf({ text, encoding, _encoding }: HarContent = {}): Uint8Array | undefined {
+export function bytesOf({ text, encoding }: HarContent): Uint8Array | undefined {
   if (text === undefined) return undefined;
-  return ((encoding ?? _encoding) === 'base64' && fromBase64(text)) || encodeUtf8(text);
+  return (encoding === 'base64' && fromBase64(text)) || encodeUtf8(text);
 }
 
 export function messageStep(message: HarMessage, time: number): Step {

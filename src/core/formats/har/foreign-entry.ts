@@ -3,7 +3,7 @@ import { headerValue, mediaType } from '../../capture/headers';
 import type { Header } from '../../capture/records';
 import { decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { byteSize } from '../../model/phrases';
-import { bytesOf, messageStep, stepAt, type Step, type Flow } from './flow';
+import { bytesOf, CHUNK, messageStep, stepAt, type Step, type Flow } from './flow';
 import type { HarEntry } from './schema';
 import { eventSteps } from './sse-events';
 
@@ -17,9 +17,9 @@ const bounded = (time: number | undefined): number => Math.min(Math.max(time || 
 /** Reads an entry that a browser or a proxy wrote. If it has no date, it starts at `lastStart`. */
 export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   const { method, url, headers, postData } = entry.request;
-  const { status = 0, statusText = '', content, _error, _failureText } = entry.response ?? {};
+  const { status, statusText, content, failure } = entry.response;
   const isSocket = status === 101 || /^wss?:/.test(url);
-  const time = bounded(Date.parse(entry.startedDateTime ?? '')) || lastStart;
+  const time = bounded(entry.startedAt) || lastStart;
   const end = time + bounded(entry.time);
   const flow: Flow = {
     time,
@@ -29,9 +29,12 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
     body: bytesOf(postData) ?? NO_BYTES,
     steps: [],
   };
-  const failure = _error || _failureText;
   const close = (by: 'client' | 'server' | 'network', reason?: string, isCut = false): Flow => {
-    flow.steps.push(stepAt(end, { type: 'close', by, reason, ...(isCut && { isCut }) }));
+    const ending = isCut
+      ? { type: 'close' as const, by, reason, isCut }
+      : { type: 'close' as const, by, reason };
+    // Unlike push, concat leaves no spare room, and every flow is kept until the file has been read.
+    flow.steps = flow.steps.concat(stepAt(end, ending));
     return flow;
   };
   const fail = (reason: string, isCut?: boolean): Flow =>
@@ -46,14 +49,15 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
   }
   if (status <= 0) return fail(failure || 'the HAR holds no response');
 
-  flow.head = { status, headers: headersOf(entry) };
-  const headTime = isSocket ? time : Math.max(end - bounded(entry.timings?.receive), time);
-  flow.steps.push(stepAt(headTime, { type: 'response', statusText, ...flow.head }));
+  const head = { type: 'response' as const, statusText, status, headers: headersOf(entry) };
+  flow.head = head;
+  const headTime = isSocket ? time : Math.max(end - bounded(entry.receiveTime), time);
+  flow.steps.push(stepAt(headTime, head));
   /** Chrome counts in seconds, Playwright in milliseconds. */
   const timeOf = (stamp = 0): number => bounded(stamp > 1e11 ? stamp : stamp * 1000) || headTime;
 
   if (status === 101) {
-    for (const message of entry._webSocketMessages ?? []) {
+    for (const message of entry.messages) {
       if (message.type === 'error') return fail(message.data ?? 'an error');
       if ((message.opcode ?? 1) <= 2) flow.steps.push(messageStep(message, timeOf(message.time)));
     }
@@ -64,15 +68,15 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
 
   const body = bytesOf(content);
   const isStream = mediaType(flow.head.headers) === 'text/event-stream';
-  const events = entry._eventSourceMessages?.map((event) => ({ ...event, time: timeOf(event.time) }));
-  const whole: Step[] = body?.length ? [stepAt(end, { type: 'chunk' }, body)] : [];
-  const chunks = isStream ? eventSteps(body, events ?? [], headTime, end) : whole;
+  const events = entry.events.map((event) => ({ ...event, time: timeOf(event.time) }));
+  const whole: Step[] = body?.length ? [stepAt(end, CHUNK, body)] : [];
+  const chunks = isStream ? eventSteps(body, events, headTime, end) : whole;
   flow.steps = flow.steps.concat(chunks);
   const mayBeEmpty = [202, 204].includes(status) || headerValue(flow.head.headers, 'content-length') === '0';
   const isRedirect = status >= 300 && status < 400;
-  const isShort = !mayBeEmpty && !isRedirect && isShortOf(body, content?.size, flow.head.headers);
+  const isShort = !mayBeEmpty && !isRedirect && isShortOf(body, content.size, flow.head.headers);
   const shouldHaveBody =
-    status < 300 ? isStream || method !== 'DELETE' : status >= 400 && content?.size !== 0 && !body;
+    status < 300 ? isStream || method !== 'DELETE' : status >= 400 && content.size !== 0 && !body;
   flow.lacksBody = chunks.length === 0 && !mayBeEmpty && (shouldHaveBody || isShort);
   const isCut = isShort && body !== undefined && body.length > 0;
   flow.isCut ||= isCut;
@@ -97,7 +101,7 @@ function isShortOf(body: Uint8Array = NO_BYTES, size = 0, headers: Header[]): bo
 
 /** Some tools drop the headers of a response and keep its type. */
 function headersOf({ response }: HarEntry): Header[] {
-  const { headers = [], content } = response ?? {};
-  const type = content?.mimeType;
+  const { headers, content } = response;
+  const type = content.mimeType;
   return type?.includes('/') && !mediaType(headers) ? [...headers, ['Content-Type', type]] : headers;
 }

@@ -37,19 +37,23 @@ export function groupFlows(flows: Flow[], certain: Set<Flow>): Flow[] {
   /** For each origin, the latest SSE stream that the HAR has no events of, so that its POST endpoint is unknown. */
   const blankStreams = new Map<string, Flow>();
   const redirects = new Map<string, Flow>();
+  const places = new Map<string, { href: string; origin: string; address: string }>();
   for (const flow of flows) {
     const { method, url } = flow.request;
-    const { href, origin } = new URL(url);
+    if (!places.has(url)) {
+      const [{ href, origin }, base] = [new URL(url), baseAddress(url)];
+      places.set(url, { href, origin, address: agents.get(base) ?? base });
+    }
+    const { href, origin, address } = places.get(url)!;
     const wasAccepted = method === 'POST' && flow.head?.status === 202;
     const carrier =
       streams.get(href) ?? (wasAccepted && /session/i.test(url) ? blankStreams.get(origin) : undefined);
     if (method === 'POST') flow.carrier = carrier;
-    flow.follows = redirects.get(`${method} ${href}`);
-    redirects.delete(`${method} ${href}`);
+    flow.follows = redirects.size > 0 ? redirects.get(`${method} ${href}`) : undefined;
+    if (flow.follows) redirects.delete(`${method} ${href}`);
     const close = flow.follows?.steps.at(-1)?.what;
     if (close?.type === 'close') close.isContinued = true;
-    flow.address =
-      (flow.carrier ?? flow.follows)?.address ?? agents.get(baseAddress(url)) ?? baseAddress(url);
+    flow.address = (flow.carrier ?? flow.follows)?.address ?? address;
 
     const endpoint = endpointOf(flow);
     if (endpoint) streams.set(endpoint.href, flow);

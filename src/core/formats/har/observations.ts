@@ -1,58 +1,76 @@
 import type { Entry } from '../../capture/capture';
 import type { Observation, BlindSpot } from '../../capture/records';
 import { NO_BYTES } from '../../framing/bytes';
+import { extended } from '../../json/values';
 import { counted } from '../../model/phrases';
 import { KnownIds } from '../capture-file/known-ids';
 import type { AddressedObservation } from '../recording';
 import type { Step, Flow } from './flow';
 import type { OwnRecord } from './schema';
 
-type Moment = { time: number; order: number } & ({ flow: Flow; step?: Step } | Omit<OwnRecord, 'stamp'>);
+/** A flow stands for its request. */
+type Moment = Flow | Step | ({ time: number; order: number } & Omit<OwnRecord, 'stamp'>);
 
-/**
- * Merges the flows into one sequence by time. Each flow keeps its own order, even if its times go back. `records` refer
- * to exchanges by the ids that Wirelens gave them, so if there are any records, those ids are kept.
- */
-export async function* observationsOf(
-  flows: Flow[],
-  records: OwnRecord[],
-): AsyncGenerator<AddressedObservation> {
+/** Each flow keeps its own order, even if its times go back. */
+function momentsOf(flows: Flow[], records: OwnRecord[]): Moment[] {
   const moments: Moment[] = records.map(({ stamp: [time, order], ...own }) => ({ time, order, ...own }));
-  let lastId = 0;
   for (const flow of flows) {
     let { time, order = 0 } = flow;
-    moments.push({ time, order, flow });
-    lastId = Math.max(lastId, flow.request.exchange ?? 0);
+    moments.push(flow);
     for (const step of flow.steps) {
-      time = Math.max(time, step.time);
-      order = Math.max(order, step.order ?? 0);
-      moments.push({ time, order, flow, step });
-      if (step.what.type === 'send') lastId = Math.max(lastId, step.what.exchange ?? 0);
+      step.time = time = Math.max(time, step.time);
+      step.order = order = Math.max(order, step.order);
+      step.flow = flow;
+      moments.push(step);
     }
   }
-  moments.sort((a, b) => a.time - b.time || a.order - b.order);
+  return moments.sort((a, b) => a.time - b.time || (a.order ?? 0) - (b.order ?? 0));
+}
 
-  const ids = new Map<Flow | undefined, number>();
+/**
+ * Merges the flows into one sequence by time. `records` refer to exchanges by the ids that Wirelens gave them, so if
+ * there are any records, those ids are kept.
+ */
+export function observationsOf(flows: Flow[], records: OwnRecord[]): AsyncIterable<AddressedObservation> {
+  const moments = momentsOf(flows, records);
+  const keepsIds = records.length > 0;
+  const ownIdOf = (moment: Moment): number | undefined =>
+    'request' in moment
+      ? moment.request.exchange
+      : 'what' in moment && moment.what.type === 'send'
+        ? moment.what.exchange
+        : 0;
+  const lastId = moments.reduce((last, moment) => Math.max(last, ownIdOf(moment) ?? 0), 0);
+  return played(moments.reverse(), keepsIds, lastId);
+}
+
+/** It takes the moments from the end of the list, so that each flow's memory is free once it has been played. */
+async function* played(
+  moments: Moment[],
+  keepsIds: boolean,
+  lastId: number,
+): AsyncGenerator<AddressedObservation> {
   const idOf = ({ exchange }: { exchange?: number }): number =>
-    records.length > 0 && exchange !== undefined ? exchange : ++lastId;
+    keepsIds && exchange !== undefined ? exchange : ++lastId;
   function observe(flow: Flow, what: Step['what'] | undefined): Observation {
     if (what?.type === 'note') return what;
-    if (what && what.type !== 'send') return { ...what, exchange: ids.get(flow)! };
+    if (what && what.type !== 'send') return extended(what, { exchange: flow.id! });
     const { connection = '', url, protocol } = flow.request;
     const about = what
-      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: ids.get(flow) }
-      : { ...flow.request, carrier: ids.get(flow.carrier), follows: ids.get(flow.follows) };
+      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: flow.id }
+      : extended(flow.request, { carrier: flow.carrier?.id, follows: flow.follows?.id });
     const exchange = idOf(about);
-    if (!what) ids.set(flow, exchange);
+    if (!what) flow.id = exchange;
     return { connection, cause: {}, ...about, type: 'request', exchange };
   }
-  for (const moment of moments) {
+  for (let moment; (moment = moments.pop());) {
     const { time } = moment;
     if ('record' in moment) yield { address: '', observation: moment.record, bytes: moment.bytes, time };
+    else if ('request' in moment)
+      yield { address: moment.address!, observation: observe(moment, undefined), bytes: moment.body, time };
     else {
-      const { flow, step } = moment;
-      const bytes = step?.bytes ?? flow.body;
-      yield { address: flow.address!, observation: observe(flow, step?.what), bytes, time };
+      const { flow, what, bytes } = moment;
+      yield { address: flow!.address!, observation: observe(flow!, what), bytes, time };
     }
   }
 }
@@ -85,7 +103,7 @@ export async function* captureEntries(
     for (const observation of withConnection(observed)) {
       const bytes = observation.type === 'connection' ? NO_BYTES : observed.bytes;
       if (knownIds.admit(observation)) skipped++;
-      else yield [{ ...observation, at: observed.time - startedAt }, bytes];
+      else yield [extended(observation, { at: observed.time - startedAt }), bytes];
     }
   }
   if (skipped > 0)

@@ -11,12 +11,13 @@ import { captureEntries, observationsOf } from './observations';
 import { ownFlow } from './own-entry';
 import { eachEntry } from './parse-entries';
 import { relevanceOf } from './relevance';
-import { harEntry, ownRecord, type HarEntry, type OwnFields, type OwnRecord } from './schema';
+import { EntryReader, ownRecord, type HarEntry, type OwnFields, type OwnRecord } from './schema';
 import { placeEvents } from './sse-events';
 
 /** Reads to the end before it resolves, since the entries of a HAR can come in any order. */
 export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recording> {
   const problems = new Problems('entry', 'entries');
+  const entryReader = new EntryReader();
   const own = new Map<Flow, OwnFields>();
   const byId = new Map<number | undefined, Flow>();
   const records: OwnRecord[] = [];
@@ -33,9 +34,9 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
 
   function takeEntry(value: unknown): void {
     count++;
-    const entry = harEntry.safeParse(value).data;
+    const entry = entryReader.read(value);
     if (!entry) return problems.add('Skipped for having no method or no valid URL', count);
-    if (entry._wirelens) takeOwnEntry(entry, entry._wirelens);
+    if (entry.own) takeOwnEntry(entry, entry.own);
     else if (entry.request.method === 'OPTIONS') preflights++;
     else takeForeignEntry(entry);
   }
@@ -58,7 +59,7 @@ export async function readHar(bytes: Bytes, remarks: string[]): Promise<Recordin
     const flow = foreignFlow(entry, foreign.at(-1)?.time ?? 0);
     const relevance = relevanceOf(flow);
     if (!relevance) return;
-    if (Number.isNaN(Date.parse(entry.startedDateTime ?? '')))
+    if (Number.isNaN(entry.startedAt))
       problems.add('Given the previous entry’s time, since it has none', count);
     foreign.push(flow);
     if (relevance === 'certain') certain.add(flow);

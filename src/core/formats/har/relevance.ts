@@ -19,7 +19,8 @@ const SAMPLED_MESSAGES = 20;
 
 export const isEventStream = ({ head }: Flow): boolean => mediaType(head?.headers) === 'text/event-stream';
 
-export const asksForCard = ({ request }: Flow): boolean => CARD_PATH.test(new URL(request.url).pathname);
+export const asksForCard = ({ request }: Flow): boolean =>
+  request.url.includes('.well-known') && CARD_PATH.test(new URL(request.url).pathname);
 
 /** Finds an agent card by its content, since an agent may serve it at any path. */
 export function cardIn({ request, head, steps }: Flow): Json | undefined {
@@ -31,7 +32,8 @@ export function cardIn({ request, head, steps }: Flow): Json | undefined {
 
 /** Returns the URL that an HTTP+SSE stream tells its client to post to. */
 export function endpointOf(flow: Flow): URL | undefined {
-  const first = isEventStream(flow) && flow.steps[1] ? eventIn(flow.steps[1]) : undefined;
+  const step = isEventStream(flow) ? flow.steps[1] : undefined;
+  const first = step && decodeUtf8(step.bytes).includes('endpoint') ? eventIn(step) : undefined;
   const path = first?.sse?.event === 'endpoint' && first.text;
   return path && URL.canParse(path, flow.request.url) ? new URL(path, flow.request.url) : undefined;
 }
@@ -39,6 +41,7 @@ export function endpointOf(flow: Flow): URL | undefined {
 export function relevanceOf(flow: Flow): Relevance {
   const { method, url, headers, channel } = flow.request;
   if (!/^(http|ws)s?:/.test(url) || method === 'OPTIONS') return undefined;
+  if (headers.some(([name]) => PROTOCOL_HEADER.test(name))) return 'certain';
   const { pathname } = new URL(url);
   const texts = channel
     ? flow.steps.slice(0, SAMPLED_MESSAGES).map(({ bytes }) => decodeUtf8(bytes))
@@ -47,7 +50,6 @@ export function relevanceOf(flow: Flow): Relevance {
     text.includes('"jsonrpc"') ? envelopesIn(Json.tryParse(text)) : [],
   );
   const isCertain =
-    headers.some(([name]) => PROTOCOL_HEADER.test(name)) ||
     /\b(mcp|a2a)\b/i.test(headerValue(headers, 'sec-websocket-protocol') ?? '') ||
     envelopes.some(protocolOfMessage) ||
     SURE_ROUTE.test(pathname) ||

@@ -1,8 +1,9 @@
 /** The parts of a HAR entry that are read. Tools differ, so a member of an unexpected type counts as absent. */
 import * as z from 'zod/mini';
 import { hasBytes, type Header, type Observation } from '../../capture/records';
+import { SharedHeaders } from '../../capture/shared-headers';
 import { NO_BYTES } from '../../framing/bytes';
-import type { JsonObject } from '../../json/values';
+import { asArray, asObject, asString, type JsonObject } from '../../json/values';
 import { bodyOf } from '../capture-file/read';
 import { address, blindSpots, headers, RECORD_SCHEMAS, RECORDS, time } from '../capture-file/schemas';
 
@@ -10,16 +11,6 @@ const maybe = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema)
 const text = maybe(z.string());
 const number = maybe(z.number());
 const size = z.int().check(z.minimum(0));
-
-/** HTTP/2's pseudo-headers repeat the request line. */
-const headerList = z.pipe(
-  z.catch(z.array(maybe(z.object({ name: z.string(), value: z.string() }))), []),
-  z.transform((list) =>
-    list.flatMap((header): Header[] =>
-      header && header.name[0] !== ':' ? [[header.name, header.value]] : [],
-    ),
-  ),
-);
 
 /** A record's time in milliseconds since 1970, and its position in the capture. */
 const stamp = z.tuple([time, size]);
@@ -84,42 +75,101 @@ const message = z.object({
 });
 export type HarMessage = z.infer<typeof message>;
 
-const content = z.object({
-  text,
-  encoding: text,
-  _encoding: text,
-  mimeType: text,
-  size: number,
-});
-export type HarContent = z.infer<typeof content>;
+const messages = maybe(z.array(z.catch(message, {})));
+const events = maybe(
+  z.array(z.catch(z.object({ time: number, eventName: text, eventId: text, data: text }), {})),
+);
+const status = maybe(z.pipe(z.coerce.number(), z.int()));
+const own = maybe(ownFields);
 
-export const harEntry = z.object({
-  startedDateTime: text,
-  time: number,
-  timings: maybe(z.object({ receive: number })),
-  request: z.object({
-    method: z.string(),
-    url: z.string().check(z.refine((url) => URL.canParse(url))),
-    headers: headerList,
-    postData: maybe(content),
-    bodySize: number,
-  }),
-  response: maybe(
-    z.object({
-      status: maybe(z.pipe(z.coerce.number(), z.int())),
-      statusText: text,
-      headers: headerList,
-      content: maybe(content),
-      /** Chrome writes why a request failed here. */
-      _error: text,
-      /** Playwright writes it here. */
-      _failureText: text,
-    }),
-  ),
-  _webSocketMessages: maybe(z.array(z.catch(message, {}))),
-  _eventSourceMessages: maybe(
-    z.array(z.catch(z.object({ time: number, eventName: text, eventId: text, data: text }), {})),
-  ),
-  _wirelens: maybe(ownFields),
-});
-export type HarEntry = z.infer<typeof harEntry>;
+export type HarContent = Partial<Record<'text' | 'encoding' | 'mimeType', string> & { size: number }>;
+
+function contentOf(value: unknown): HarContent {
+  const content = asObject(value);
+  return {
+    text: asString(content.text),
+    encoding: asString(content.encoding) ?? asString(content._encoding),
+    mimeType: asString(content.mimeType),
+    size: asFinite(content.size),
+  };
+}
+
+const asFinite = (value: unknown): number | undefined =>
+  Number.isFinite(value) ? (value as number) : undefined;
+
+function headersIn(list: unknown): Header[] {
+  const found: Header[] = [];
+  for (const header of asArray(list)) {
+    const { name, value } = asObject(header);
+    // HTTP/2's pseudo-headers repeat the request line.
+    if (typeof name === 'string' && typeof value === 'string' && name[0] !== ':') found.push([name, value]);
+  }
+  return found;
+}
+
+export interface HarEntry {
+  /** NaN if it has no date. */
+  startedAt: number;
+  time: number | undefined;
+  receiveTime: number | undefined;
+  request: {
+    method: string;
+    url: string;
+    headers: Header[];
+    postData: HarContent;
+    bodySize: number | undefined;
+  };
+  response: {
+    status: number;
+    statusText: string;
+    headers: Header[];
+    content: HarContent;
+    failure: string | undefined;
+  };
+  messages: HarMessage[];
+  events: NonNullable<z.infer<typeof events>>;
+  own: OwnFields | undefined;
+}
+
+/** What every entry has is read by hand, since a schema takes longer over it than parsing does. */
+export class EntryReader {
+  readonly #sent = new SharedHeaders();
+  readonly #received = new SharedHeaders();
+  #validUrl: string | undefined;
+
+  /** Returns undefined if the entry has no method or no valid URL. */
+  read(value: unknown): HarEntry | undefined {
+    const entry = asObject(value);
+    const [request, response] = [asObject(entry.request), asObject(entry.response)];
+    const { method, url } = request;
+    if (typeof method !== 'string' || typeof url !== 'string') return undefined;
+    if (url !== this.#validUrl && !URL.canParse(url)) return undefined;
+    if (url !== this.#validUrl) this.#validUrl = url;
+    return {
+      startedAt: Date.parse(asString(entry.startedDateTime) ?? ''),
+      time: asFinite(entry.time),
+      receiveTime: asFinite(asObject(entry.timings).receive),
+      request: {
+        method,
+        url: this.#validUrl,
+        headers: this.#sent.of(headersIn(request.headers)),
+        postData: contentOf(request.postData),
+        bodySize: asFinite(request.bodySize),
+      },
+      response: {
+        status:
+          (Number.isSafeInteger(response.status)
+            ? (response.status as number)
+            : status.parse(response.status)) ?? 0,
+        statusText: asString(response.statusText) ?? '',
+        headers: this.#received.of(headersIn(response.headers)),
+        content: contentOf(response.content),
+        // Chrome writes the first, and Playwright the second.
+        failure: asString(response._error) || asString(response._failureText),
+      },
+      messages: (entry._webSocketMessages ? messages.parse(entry._webSocketMessages) : undefined) ?? [],
+      events: (entry._eventSourceMessages ? events.parse(entry._eventSourceMessages) : undefined) ?? [],
+      own: entry._wirelens ? own.parse(entry._wirelens) : undefined,
+    };
+  }
+}

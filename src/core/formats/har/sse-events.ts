@@ -1,10 +1,10 @@
 import { Json } from '../../json/json';
-import { headerValue } from '../../capture/headers';
+import { sessionIn } from '../../capture/headers';
 import { encodeUtf8, decodeUtf8 } from '../../framing/bytes';
 import { framesIn } from '../../framing/framers';
 import type { Envelope } from '../../framing/json-rpc';
 import { envelopesIn } from '../detect-protocol';
-import { stepAt, type Step, type Flow } from './flow';
+import { CHUNK, stepAt, type Step, type Flow } from './flow';
 
 /** An event in Chrome's `_eventSourceMessages`. Its sanitized export leaves the data out. */
 interface ListedEvent {
@@ -26,11 +26,12 @@ export function eventSteps(
   const times = listed.filter(({ data }) => data !== '');
   const steps = events.map((event, index): Step => {
     const bytes = body.subarray(events[index - 1]?.end ?? 0, event.end);
-    const step = stepAt(times[index]?.time ?? start, { type: 'chunk' }, bytes);
-    return times[index] ? step : { ...step, untimed: event.text };
+    const step = stepAt(times[index]?.time ?? start, CHUNK, bytes);
+    if (!times[index]) step.untimed = event.text;
+    return step;
   });
   const rest = body.subarray(events.at(-1)?.end ?? 0);
-  return rest.length > 0 ? [...steps, stepAt(end, { type: 'chunk' }, rest)] : steps;
+  return rest.length > 0 ? [...steps, stepAt(end, CHUNK, rest)] : steps;
 }
 
 /** Chrome may list a stream's events and leave out its body, which is then written again from them. */
@@ -43,7 +44,7 @@ function rebuilt(listed: ListedEvent[]): Step[] {
       eventId && eventId !== listed[index - 1]?.eventId && `id: ${eventId}`,
       `data: ${data.replaceAll('\n', '\ndata: ')}`,
     ];
-    return stepAt(time, { type: 'chunk' }, encodeUtf8(`${lines.filter(Boolean).join('\n')}\n\n`));
+    return stepAt(time, CHUNK, encodeUtf8(`${lines.filter(Boolean).join('\n')}\n\n`));
   });
 }
 
@@ -55,36 +56,46 @@ const NUDGE_MS = 0.001;
  * after its request, a question just before its reply, and the last event of a request's own stream at the end.
  */
 export function placeEvents(flows: Flow[]): void {
-  const sent = new Map<string, number>();
-  const numbers = new Map(flows.map((flow, index) => [flow, index]));
-  const scopeOf = (flow: Flow): string =>
-    `${flow.address} ${headerValue(flow.request.headers, 'mcp-session-id') ?? numbers.get(flow.carrier ?? flow)}`;
+  const streams = flows.filter(({ steps }) => steps.some(({ untimed }) => untimed !== undefined));
+  if (streams.length === 0) return;
+  /** For each session, or else each stream: when the client sent what. */
+  const scopes = new Map<string | Flow, Map<string, number>>();
+  const scopeOf = (flow: Flow): string | Flow => {
+    const session = sessionIn(flow.request.headers);
+    return session === undefined ? (flow.carrier ?? flow) : `${flow.address} ${session}`;
+  };
+  for (const flow of streams) scopes.set(scopeOf(flow), new Map());
 
   for (const flow of flows) {
-    for (const envelope of envelopesIn(Json.tryParse(decodeUtf8(flow.body)))) {
-      for (const key of keysOfSent(envelope)) sent.set(`${scopeOf(flow)} ${key}`, flow.time);
-    }
+    const sent = scopes.get(scopeOf(flow));
+    for (const envelope of sent ? envelopesIn(Json.tryParse(decodeUtf8(flow.body))) : [])
+      for (const key of keysOfSent(envelope)) sent!.set(key, flow.time);
   }
-  for (const flow of flows) {
+  for (const flow of streams) {
     const events = flow.steps.filter(({ untimed }) => untimed !== undefined);
-    const scope = scopeOf(flow);
+    const sent = scopes.get(scopeOf(flow))!;
     for (const step of events) {
       const [envelope] = envelopesIn(Json.tryParse(step.untimed!));
-      const time = envelope && sent.get(`${scope} ${keyOfReceived(envelope)}`);
+      const time = envelope && sent.get(keyOfReceived(envelope));
       if (time) step.time = Math.max(step.time, time + (envelope.type === 'request' ? -NUDGE_MS : NUDGE_MS));
     }
-    const last = events.at(-1);
-    if (last && flow.request.method !== 'GET') last.time = Math.max(last.time, flow.steps.at(-1)!.time);
+    const last = events.at(-1)!;
+    if (flow.request.method !== 'GET') last.time = Math.max(last.time, flow.steps.at(-1)!.time);
   }
 }
+
+/** Finding an id's text takes a pass over its message, and only a long or odd one needs that. */
+const idOf = (id: Json): string =>
+  Number.isSafeInteger(id.value) || id.string !== undefined ? JSON.stringify(id.value) : id.text;
 
 function keysOfSent(envelope: Envelope): string[] {
   if (envelope.type === 'notification') return [];
-  if (envelope.type !== 'request') return [`reply ${envelope.id.text}`];
-  return [`call ${envelope.id.text}`, `token ${envelope.params.get('_meta').get('progressToken').text}`];
+  if (envelope.type !== 'request') return [`reply ${idOf(envelope.id)}`];
+  const token = idOf(envelope.params.get('_meta').get('progressToken'));
+  return token ? [`call ${idOf(envelope.id)}`, `token ${token}`] : [`call ${idOf(envelope.id)}`];
 }
 
 function keyOfReceived(envelope: Envelope): string {
-  if (envelope.type === 'notification') return `token ${envelope.params.get('progressToken').text || 'none'}`;
-  return `${envelope.type === 'request' ? 'reply' : 'call'} ${envelope.id.text}`;
+  if (envelope.type === 'notification') return `token ${idOf(envelope.params.get('progressToken'))}`;
+  return `${envelope.type === 'request' ? 'reply' : 'call'} ${idOf(envelope.id)}`;
 }

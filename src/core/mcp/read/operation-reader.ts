@@ -47,9 +47,14 @@ export class OperationReader {
   #crossedCancel: Action | undefined;
   /** The call that a steer has stopped. The new call may not have been sent yet. */
   #steeredCall: Call | undefined;
-  #stop = new PendingStop();
+  #pendingStop: PendingStop | undefined;
 
   constructor(readonly operation: Operation) {}
+
+  /** Made when it is first needed, since most calls are never stopped. */
+  get #stop(): PendingStop {
+    return (this.#pendingStop ??= new PendingStop());
+  }
 
   request(call: Call, at: number): void {
     const { operation } = this;
@@ -57,16 +62,11 @@ export class OperationReader {
       const { action, request } = call.exchange;
       if (request.follows === undefined) {
         this.#answered = action?.kind === 'steer' ? [] : operation.questions;
-        this.#stop = new PendingStop();
+        this.#pendingStop = undefined;
       }
       this.#call = call;
-      this.#handle = undefined;
-      this.#resultCall =
-        this.#heldStatus =
-        operation.taskId =
-        operation.progress =
-        operation.origin =
-          undefined;
+      this.#handle = this.#resultCall = this.#heldStatus = undefined;
+      operation.taskId = operation.progress = operation.origin = undefined;
       operation.activity = '';
       operation.closingParts = [];
       operation.enter('working', at);
@@ -239,7 +239,7 @@ export class OperationReader {
   }
 
   #reviewStop(at: number): void {
-    this.#stop.review();
+    this.#pendingStop?.review();
     // The call was cancelled, but had become a task, which has now refused a cancel of its own.
     const cancel = this.#crossedCancel;
     if (!cancel || !didNotArrive(cancel)) return;
@@ -275,7 +275,7 @@ export class OperationReader {
   }
 
   #finish(result: Json, moment: Moment): void {
-    if (this.#stop.isSteer) return this.#stop.hold(() => this.#finish(result, moment));
+    if (this.#pendingStop?.isSteer) return this.#stop.hold(() => this.#finish(result, moment));
     keepResult(this.operation, result, moment);
     const state = result.get('isError').value === true ? 'failed' : 'completed';
     const held = this.#heldStatus;

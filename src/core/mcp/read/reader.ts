@@ -5,7 +5,7 @@ import type { Action } from '../../model/operations/action';
 import { whyUndelivered } from '../../model/operations/delivery';
 import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
-import { isUnfinished } from '../../model/operations/states';
+import { isFinal, isUnfinished } from '../../model/operations/states';
 import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
 import { listedItems, listOf, LISTS, type ServerFeatures } from '../lists';
 import { metaIn } from '../meta';
@@ -21,6 +21,8 @@ function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefi
 export class McpReader implements Reader {
   readonly #context: ReaderContext;
   readonly #readers = new Map<Operation, OperationReader>();
+  /** The operations that were not seen to have ended since they were last read. */
+  readonly #running = new Set<Operation>();
   /** The server's questions, by the exchange that carries the answer. */
   readonly #answers = new WeakMap<Exchange, Call>();
   /** The operations that are being cancelled, by the exchange that carries the notification. */
@@ -63,6 +65,7 @@ export class McpReader implements Reader {
     const asked = exchange.operation?.openQuestion;
     this.#readerOf(exchange.operation)?.ended(exchange, at);
     noteExpiry(exchange.operation, asked);
+    if (exchange.operation && isFinal(exchange.operation.state)) this.#running.delete(exchange.operation);
     const question = this.#answers.get(exchange);
     if (question && whyUndelivered(exchange) === undefined)
       this.#readerOf(question.operation)?.questionAnswered(question.id.text, exchange.action, at);
@@ -129,7 +132,9 @@ export class McpReader implements Reader {
   #readServerRequest({ at, exchange }: Message, call: Call): RowFacts {
     if (!isQuestion(call.method)) return {};
     // On a shared stream nothing says which call a question is for. With one call running, that is the one.
-    const running = [...this.#readers.keys()].filter(({ state }) => isUnfinished(state));
+    for (const operation of this.#running)
+      if (!isUnfinished(operation.state)) this.#running.delete(operation);
+    const running = [...this.#running];
     call.operation ??=
       this.#operationNamedIn(call.params, exchange) ??
       (running.length === 1 && !isQuestion(running[0]!.method)
@@ -151,14 +156,15 @@ export class McpReader implements Reader {
       return calls.withProgressToken('client', token, exchange).findLast((call) => call.operation)?.operation;
     const subscription = metaIn(params, 'subscriptionId');
     const taskId = params.get('taskId').string ?? metaIn(params, 'related-task').get('taskId').string;
-    if (taskId !== undefined)
-      return [...this.#readers.keys()].findLast((operation) => operation.taskId === taskId);
+    if (taskId !== undefined) return this.#context.operationOfTask(taskId);
     return subscription.exists ? calls.find('client', subscription, exchange)?.operation : undefined;
   }
 
   #readerOf(operation: Operation | undefined): OperationReader | undefined {
-    let reader = operation && this.#readers.get(operation);
-    if (operation && !reader) this.#readers.set(operation, (reader = new OperationReader(operation)));
+    if (!operation) return undefined;
+    this.#running.add(operation);
+    let reader = this.#readers.get(operation);
+    if (!reader) this.#readers.set(operation, (reader = new OperationReader(operation)));
     return reader;
   }
 }

@@ -28,7 +28,7 @@ export class McpTapObserver implements TapObserver {
   /** The exchange of each operation's latest round. */
   readonly #latestCalls = new Map<Operation, number>();
   /** The ids of the GETs that asked for an event stream. */
-  readonly #streams: number[] = [];
+  #streams: number[] = [];
 
   constructor(live: LiveConnection) {
     this.#live = live;
@@ -44,7 +44,9 @@ export class McpTapObserver implements TapObserver {
       return { operation: this.#live.beginOperation(request.restMethod, 'A saved response') };
     const wantsStream =
       request.method === 'GET' && headerValue(request.headers, 'accept')?.includes('event-stream');
-    if (wantsStream) this.#streams.push(request.exchange);
+    // A stream that ended without naming an endpoint will never be one's carrier.
+    const mayCarry = (id: number): unknown => !exchanges.get(id)?.close || exchanges.get(id)!.sse.endpoint;
+    if (wantsStream) this.#streams = [...this.#streams.filter(mayCarry), request.exchange];
     const hasSession = sessionIn(request.headers) !== undefined;
     const isKnown = request.protocol === 'mcp' || envelope || wantsStream || hasSession || request.channel;
     // What is written to an MCP channel is meant as MCP, however broken.
@@ -77,9 +79,11 @@ export class McpTapObserver implements TapObserver {
 
   /** The HTTP+SSE stream whose endpoint this request is sent to. */
   #streamFor({ url }: RequestRecord): number | undefined {
+    if (this.#streams.length === 0) return undefined;
+    const { exchanges } = this.#live.recorder.model;
     const { pathname, search } = new URL(url);
     return this.#streams.findLast((id) => {
-      const stream = this.#live.recorder.model.exchanges.get(id);
+      const stream = exchanges.get(id);
       const endpoint = stream?.sse.endpoint && httpUrl(unpadded(stream.sse.endpoint), stream.request.url);
       return endpoint && endpoint.pathname === pathname && endpoint.search === search;
     });
@@ -89,13 +93,14 @@ export class McpTapObserver implements TapObserver {
     const title = cardTitle(method, params);
     if (title === undefined) return undefined;
     const taskId = params.get('taskId').string;
+    const { model } = this.#live.recorder;
     // No field links the rounds of a call, so the latest that is waiting for one is taken.
-    const candidates = isRetry(params) || taskId !== undefined ? this.#operations : [];
-    const earlier = candidates.findLast((operation) =>
+    const isEarlierRound = (operation: Operation): boolean =>
+      operation.method === method && operation.title === title && isUnfinished(operation.state);
+    const earlier =
       taskId === undefined
-        ? operation.method === method && operation.title === title && isUnfinished(operation.state)
-        : operation.taskId === taskId,
-    );
+        ? (isRetry(params) ? this.#operations : []).findLast(isEarlierRound)
+        : model.tasks.latest(taskId, (operation) => this.#latestCalls.has(operation));
     if (!earlier) this.#operations.push(this.#live.beginOperation(method, title));
     return earlier ?? this.#operations.at(-1);
   }

@@ -1,6 +1,6 @@
 import { codingOf, mediaType } from '../../capture/headers';
 import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../../capture/records';
-import { concatBytes, decodeUtf8 } from '../../framing/bytes';
+import { concatBytes, decodeUtf8, NO_BYTES } from '../../framing/bytes';
 import type { Framer, FrameSink } from '../../framing/frame';
 import { createFramer, type Framing } from '../../framing/framers';
 import { SseParser } from '../../framing/sse-parser';
@@ -41,7 +41,7 @@ export class ExchangeReader {
   #framer: Framer | undefined;
   #stderr: Framer | undefined;
   #unframedBytes = 0;
-  #firstBytes: Uint8Array = new Uint8Array(0);
+  #firstBytes: Uint8Array = NO_BYTES;
 
   constructor(exchange: Exchange, body: Uint8Array, context: ExchangeContext) {
     this.#exchange = exchange;
@@ -98,7 +98,7 @@ export class ExchangeReader {
     if (isText && this.#firstBytes.length < EXCERPT_BYTES) {
       // Decoded whole each time, since a chunk may end inside a character.
       const wanted = bytes.subarray(0, EXCERPT_BYTES - this.#firstBytes.length);
-      this.#firstBytes = concatBytes([this.#firstBytes, wanted]);
+      this.#firstBytes = this.#firstBytes.length > 0 ? concatBytes([this.#firstBytes, wanted]) : wanted;
       exchange.bodyStart = decodeUtf8(this.#firstBytes);
     }
     this.#unframedBytes += bytes.length;
@@ -160,6 +160,7 @@ export class ExchangeReader {
     }
     this.#context.check?.closed(exchange);
     if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);
+    if (exchange.unread?.answers.length === 0) exchange.unread = undefined;
   }
 
   /** Whether a stream ended once it had said all that it had to. An agent's must outlast the work on its task. */

@@ -5,6 +5,7 @@ import { partsText, textParts, type Part } from './content';
 import type { Origin } from './origin';
 import { isUnanswered, type Question } from './question';
 import { isFinal, isWaiting, type State } from './states';
+import type { TaskIndex } from './task-index';
 import type { Transcript } from './transcript';
 
 export interface Step {
@@ -34,14 +35,18 @@ export interface ExchangeRef {
   lastRow: number;
 }
 
+const SHORT_TRAIL = 4;
+
 const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
 
 /** One thing that was asked for, however many requests it takes. */
 export class Operation {
   /** Every state that it has been in, in order. */
-  readonly trail: Step[];
+  trail: Step[];
   readonly actions: Action[] = [];
-  readonly #artifacts = new Map<string | number, Part[]>();
+  #artifacts: Map<string | number, Part[]> | undefined;
+  readonly #tasks: TaskIndex<Operation> | undefined;
+  #taskId: string | undefined;
   /** Only a message to an agent has one. Operations about the same task share it. */
   transcript: Transcript | undefined;
   questions: Question[] = [];
@@ -55,7 +60,6 @@ export class Operation {
   isRaw = false;
   /** Its result came in bytes that are not all UTF-8. */
   isLossy = false;
-  taskId: string | undefined;
   /** The agent's last word on the task was that it does not know it. */
   isForgotten = false;
   contextId: string | undefined;
@@ -80,8 +84,19 @@ export class Operation {
     readonly method: string,
     readonly title: string,
     startedAt: number,
+    tasks?: TaskIndex<Operation>,
   ) {
     this.trail = [{ state: 'submitted', at: startedAt }];
+    this.#tasks = tasks;
+  }
+
+  get taskId(): string | undefined {
+    return this.#taskId;
+  }
+
+  set taskId(taskId: string | undefined) {
+    this.#taskId = taskId;
+    if (taskId !== undefined) this.#tasks?.add(this);
   }
 
   get state(): State {
@@ -97,7 +112,7 @@ export class Operation {
   }
 
   get artifactParts(): Part[] {
-    return [...this.#artifacts.values()].flat();
+    return [...(this.#artifacts?.values() ?? [])].flat();
   }
 
   get outputText(): string {
@@ -113,6 +128,8 @@ export class Operation {
   enter(state: State, at: number, word?: string): void {
     if (isFinal(this.state)) return;
     if (state === this.state) this.trail.at(-1)!.word ??= word;
+    // The first push would make room for sixteen more steps, and most trails end at three.
+    else if (this.trail.length < SHORT_TRAIL) this.trail = this.trail.concat({ state, at, word });
     else this.trail.push({ state, at, word });
     if (!isWaiting(state)) this.questions = [];
   }
@@ -165,6 +182,7 @@ export class Operation {
 
   /** The parts of an artifact, to add to. Without `append`, it starts afresh. */
   openArtifact(key: string | number, append: boolean): Part[] {
+    this.#artifacts ??= new Map();
     let artifact = append && this.#artifacts.get(key);
     if (!artifact) this.#artifacts.set(key, (artifact = []));
     return artifact;

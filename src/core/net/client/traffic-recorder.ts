@@ -9,6 +9,7 @@ import type {
 } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import { envelopeIn } from '../../framing/decode';
+import { extended } from '../../json/values';
 import { isOnChannel, type Message } from '../../model/exchanges/exchange';
 import { grpcFor } from '../../model/exchanges/grpc';
 import type { Operation } from '../../model/operations/operation';
@@ -50,7 +51,7 @@ export class TrafficRecorder {
     if (observation.type === 'request') return this.#seeRequest(observation, bytes);
     if (observation.type === 'note') return this.live.note(observation.title, observation.text);
     const exchange = 'exchange' in observation ? this.#exchanges.get(observation.exchange) : undefined;
-    if (exchange !== undefined) recorder.record({ ...observation, exchange } as Observation, bytes);
+    if (exchange !== undefined) recorder.record(extended(observation, { exchange }), bytes);
   }
 
   /** `cancel` is that of the tap's `TapControl`, if it can be reached. */
@@ -76,8 +77,7 @@ export class TrafficRecorder {
     this.#exchanges.set(seen.exchange, exchange);
     if (seen.method !== 'SEND') this.#wires.set(exchange, wire ?? seen.exchange);
     const carrier = this.#exchanges.get(seen.carrier ?? -1);
-    const request: RequestRecord = {
-      ...seen,
+    const request: RequestRecord = extended(seen, {
       exchange,
       carrier,
       follows: this.#exchanges.get(seen.follows ?? -1),
@@ -85,7 +85,7 @@ export class TrafficRecorder {
       connection: connection.id,
       cause: {},
       isObserved: true,
-    };
+    });
     if (request.probe !== undefined) return recorder.record(request, bytes);
     const body =
       grpcFor(request)?.messageFrame({ ...request, from: 'client' }, bytes).text ?? decodeUtf8(bytes);
@@ -94,7 +94,10 @@ export class TrafficRecorder {
       const attribution = observer.attribute(observed);
       if (!attribution) continue;
       const { operation, ...about } = attribution;
-      return recorder.record({ ...request, ...about, protocol, cause: { operation: operation?.id } }, bytes);
+      return recorder.record(
+        Object.assign(request, about, { protocol, cause: { operation: operation?.id } }),
+        bytes,
+      );
     }
     recorder.record(request, bytes);
   }

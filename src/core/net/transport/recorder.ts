@@ -1,5 +1,7 @@
 import type { Capture, Entry } from '../../capture/capture';
 import type { Observation } from '../../capture/records';
+import { SharedHeaders } from '../../capture/shared-headers';
+import { extended } from '../../json/values';
 import type { Message } from '../../model/exchanges/exchange';
 import { LIMITS } from '../../model/limits';
 import type { Model } from '../../model/model';
@@ -18,6 +20,7 @@ export class Recorder {
   readonly #listeners = new Map<string, (message: Message) => void>();
   readonly #counters = new Map<string, number>();
   readonly #slots = new Map<string, Slots>();
+  readonly #headers = { request: new SharedHeaders(), response: new SharedHeaders() };
   readonly #pauses: PauseMeter;
   #origin: number | undefined;
   #seenAt: number | undefined;
@@ -51,8 +54,12 @@ export class Recorder {
     const milliseconds = this.#seenAt === undefined && 'exchange' in observation ? this.#pauses.take() : 0;
     if (milliseconds > 0) this.#capture.append({ type: 'pause', milliseconds, at: this.#latest });
     const lateBy = this.#seenAt === undefined ? 0 : this.#latest - (this.#seenAt - this.#origin);
-    const lateness = observation.type === 'request' && lateBy > 0 && { lateBy };
-    this.#capture.append({ ...this.redactor.observation(observation), ...lateness, at: this.#latest }, bytes);
+    const at = this.#latest;
+    const isLate = observation.type === 'request' && lateBy > 0;
+    const record = extended(this.redactor.observation(observation), isLate ? { lateBy, at } : { at });
+    if (record.type === 'request' || record.type === 'response')
+      record.headers = this.#headers[record.type].of(record.headers);
+    this.#capture.append(record, bytes);
     if (this.model.reporter.unrecorded.length > 0)
       for (const finding of this.model.reporter.unrecorded.splice(0)) this.record(finding);
   }
