@@ -117,7 +117,7 @@ test('nonsense from a page closes its socket and nothing else', async () => {
 });
 
 test('a page that does not read holds its server back, and no other stream', async ({ serve }) => {
-  const total = 200 * WINDOW_BYTES;
+  const total = 50 * WINDOW_BYTES;
   const flood = { written: 0 };
   const server = await serve(
     startMock(async ({ path }, res) => {

@@ -13,6 +13,7 @@ import {
   type TapNews,
 } from '../../core/relay/messages';
 import { plainReason } from '../errors';
+import { PieceBatch } from './piece-batch';
 
 const POLICY_VIOLATION = 1008;
 /** A page that is frozen or paused in a debugger must not hold up the others. */
@@ -98,19 +99,23 @@ export class RelaySession {
     const { signal } = stream.abort;
     signal.addEventListener('abort', () => stream.wake?.());
     this.#streams.set(id, stream);
+    const batch = new PieceBatch(id, (packed) => this.#socket.send(packed));
     try {
       const response = (stream.response = await this.#network.send(request, signal));
       this.#send({ type: 'head', stream: id, head: response.head });
       while (!signal.aborted) {
         const piece = await response.read();
-        if (!('bytes' in piece)) return this.#send({ type: 'end', stream: id, ending: piece });
-        const { bytes, ...about } = piece;
-        this.#send({ type: 'piece', stream: id, about }, bytes);
-        stream.unread += costOf(bytes);
+        if (!('bytes' in piece)) {
+          batch.flush();
+          return this.#send({ type: 'end', stream: id, ending: piece });
+        }
+        batch.add(piece);
+        stream.unread += costOf(piece.bytes);
         while (stream.unread >= WINDOW_BYTES && !signal.aborted)
           await new Promise<void>((wake) => (stream.wake = wake));
       }
     } catch (error) {
+      batch.flush();
       this.#send({ type: 'error', stream: id, reason: plainReason(error) });
     } finally {
       this.#streams.delete(id);
@@ -118,7 +123,7 @@ export class RelaySession {
     }
   }
 
-  #send(message: CompanionMessage, bytes?: Uint8Array): void {
-    this.#socket.send(pack(message, bytes));
+  #send(message: CompanionMessage): void {
+    this.#socket.send(pack(message));
   }
 }

@@ -77,8 +77,11 @@ export class RelayClient implements Network {
   receive(message: StreamMessage, bytes: Uint8Array): void {
     const stream = this.#streams.get(message.stream);
     if (message.type === 'head') stream?.respond(message.head);
-    else if (message.type === 'piece') stream?.queue.push({ ...message.about, bytes });
-    else if (message.type === 'error') this.#fail(message.stream, message.reason);
+    else if (message.type === 'pieces') {
+      let end = 0;
+      for (const { size, ...about } of message.pieces)
+        stream?.queue.push({ ...about, bytes: bytes.subarray(end, (end += size)) });
+    } else if (message.type === 'error') this.#fail(message.stream, message.reason);
     else {
       stream?.queue.end(message.ending);
       this.#streams.delete(message.stream);

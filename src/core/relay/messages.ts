@@ -13,7 +13,7 @@ export const RELAY_PROTOCOL = 'wirelens.v2';
 export const tokenProtocol = (token: string): string => `token.${token}`;
 
 /** A stream's flow-control window. Without it, one flood would hold up every other stream. */
-export const WINDOW_BYTES = 1 << 20;
+export const WINDOW_BYTES = 4 << 20;
 /** How much of the window a piece uses. Even an empty one takes memory. */
 export const costOf = (bytes: Uint8Array): number => bytes.length + 64;
 
@@ -143,15 +143,18 @@ export type CompanionMessage =
 
 export type StreamMessage =
   | { type: 'head'; stream: number; head: Head }
-  | { type: 'piece'; stream: number; about: Omit<Piece, 'bytes'> }
+  /** Their bytes follow one another. */
+  | { type: 'pieces'; stream: number; pieces: (Omit<Piece, 'bytes'> & { size: number })[] }
   | { type: 'end'; stream: number; ending: Ending }
   | { type: 'error'; stream: number; reason: string };
 
 const LF = 0x0a;
 
 /** A line of JSON, and then the bytes as they are. */
-export const pack = (message: PageMessage | CompanionMessage | TapEvent, bytes?: Uint8Array): Uint8Array =>
-  concatBytes([encodeUtf8(`${JSON.stringify(message)}\n`), ...(bytes ? [bytes] : [])]);
+export const pack = (
+  message: PageMessage | CompanionMessage | TapEvent,
+  bytes: Uint8Array | Uint8Array[] = [],
+): Uint8Array => concatBytes([encodeUtf8(`${JSON.stringify(message)}\n`), bytes].flat());
 
 export function unpack<Message>(packed: Uint8Array): [Message, Uint8Array] {
   const end = packed.indexOf(LF);
