@@ -51,7 +51,10 @@ export function startEngine({ slots = Infinity, commands = {}, send, relay, netw
     ...nodeNetwork({ commands: new Map(Object.entries(commands)) }),
     slots: () => slots,
   };
-  const networks = { direct: send ? { ...direct, send } : direct, relay: () => relay };
+  const networks = {
+    direct: send ? { ...direct, send } : direct,
+    relay: typeof relay === 'function' ? relay : () => relay,
+  };
   const engine = createEngine({ networks, clock, hubs: () => hubs }, capture);
   onTestFinished(stopChildren);
   onTestFinished(() => expectNoFailedCheck(engine));

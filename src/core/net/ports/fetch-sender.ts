@@ -8,7 +8,7 @@ const MAX_PIECE_BYTES = 65_536;
 
 /** Sends through anything shaped like `fetch`, with the body streamed. */
 export function fetchSender(fetchFunction: Fetch): Network['send'] {
-  return async ({ method, url, headers, body, opaque, stopsAtRedirect }, signal) => {
+  return async ({ method, url, headers, body, opaque, stopsAtRedirect, reusesPreflight }, signal) => {
     const response = await fetchFunction(
       new Request(url, {
         method,
@@ -17,8 +17,9 @@ export function fetchSender(fetchFunction: Fetch): Network['send'] {
         signal,
         mode: opaque ? 'no-cors' : 'cors',
         redirect: stopsAtRedirect ? 'manual' : 'follow',
-        // A cached answer would show something that the server did not just say.
-        cache: 'no-store',
+        // A cached answer would show something that the server did not just say. It turns off the cache of
+        // preflights too.
+        cache: reusesPreflight ? 'default' : 'no-store',
         credentials: 'omit',
         referrerPolicy: 'no-referrer',
       }),

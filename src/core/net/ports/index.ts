@@ -30,6 +30,8 @@ export interface HttpRequest {
   opaque?: boolean;
   /** A browser must not follow a redirect, since it would take the user's headers along. */
   stopsAtRedirect?: boolean;
+  /** A browser may go by an earlier CORS preflight. A later one then proves nothing about whether this was sent. */
+  reusesPreflight?: boolean;
 }
 
 export type Head = Omit<ResponseRecord, 'type' | 'exchange'> & {

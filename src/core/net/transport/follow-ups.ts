@@ -139,9 +139,8 @@ async function afterNoResponse(
   if (isSafeToRepeat(request)) return repeatThroughRelay(request);
 
   const { method, headers } = exchange.request;
-  const needsPreflight = headerValue(headers, 'content-type')?.includes('json');
-  const preflight =
-    needsPreflight && (await new Probes(live).ask(preflightFor(exchange.request, pageOrigin)));
+  const hadPreflight = !request.reusesPreflight && headerValue(headers, 'content-type')?.includes('json');
+  const preflight = hadPreflight && (await new Probes(live).ask(preflightFor(exchange.request, pageOrigin)));
   const refusal =
     preflight && preflight.response && whyPreflightRefuses(preflight.response, method, headers, pageOrigin);
   return refusal

@@ -37,6 +37,8 @@ export class HttpAttempt implements SlotRequest {
   authRetry: AuthRetry | undefined;
   /** The model learns this only when the stream ends, which it may never do. */
   isUnterminated = false;
+  /** Only a POST, which no cache answers, and only from a queue, where a preflight each would double the wait. */
+  reusesPreflight = false;
   readonly #outgoing: Outgoing;
   readonly #cookies: Cookies | undefined;
   readonly #live: Sender;
@@ -67,8 +69,10 @@ export class HttpAttempt implements SlotRequest {
   }
 
   queue(): void {
-    const { priority, cause } = this.#outgoing;
-    if (priority === 'lasting' && !this.#slots.hasRoomFor(priority)) {
+    const { priority, cause, method } = this.#outgoing;
+    const mustWait = !this.#slots.hasRoomFor(priority);
+    this.reusesPreflight = mustWait && method === 'POST';
+    if (priority === 'lasting' && mustWait) {
       const text = `A browser opens ${this.#slots.capacity} connections to a host, and one is kept for Cancel. This goes out when a stream ends.`;
       this.#live.note('waiting for a connection', text, cause);
     }
@@ -126,7 +130,8 @@ export class HttpAttempt implements SlotRequest {
 
   async #pump(exchange: number): Promise<AttemptEnd> {
     const { recorder, router } = this.#live;
-    const arrived = await this.#network.send({ ...this.#outgoing, tap: router.tap }, this.#abort.signal);
+    const request = { ...this.#outgoing, tap: router.tap, reusesPreflight: this.reusesPreflight };
+    const arrived = await this.#network.send(request, this.#abort.signal);
     await this.#cookies?.keep(this.#outgoing.url, arrived.head.headers);
     if (!this.#isOpen) return { by: 'client' };
     const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);

@@ -61,7 +61,8 @@ export class HttpTransfer extends Transfer {
   ): Promise<void> {
     const live = this.#live;
     const exchange = attempt.exchange!;
-    const followUp = await (attempt.authRetry?.(outgoing) ?? followUpOf(live, outgoing, exchange, redirects));
+    const sent = { ...outgoing, reusesPreflight: attempt.reusesPreflight };
+    const followUp = await (attempt.authRetry?.(outgoing) ?? followUpOf(live, sent, exchange, redirects));
     if (!this.isOpen) return;
     try {
       attempt.close({ ...end, isContinued: followUp && true });

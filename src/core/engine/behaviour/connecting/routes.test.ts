@@ -53,6 +53,31 @@ it('does not repeat a call after which a gateway answers everything with 502', a
   expect(requestsFor(server, 'tools/call')).toHaveLength(1);
 });
 
+it('does not repeat a queued call for a refused preflight, since the browser may have gone by an earlier one', async () => {
+  const calls = [];
+  const withCors = mcpMock({ 'tools/call': (_, res) => calls.push(res) });
+  const handler = (received, res) =>
+    received.method === 'OPTIONS'
+      ? res.writeHead(405).end()
+      : withCors(received, calls.length < 5 ? res.setHeader('Access-Control-Allow-Origin', '*') : res);
+  const [reused, companion] = [[], { relay: undefined }];
+  const send = (request, signal) => (reused.push(request.reusesPreflight), pageNetwork.send(request, signal));
+  const options = { network: pageNetwork, send, path: '/mcp', relay: () => companion.relay };
+  const { run, rows } = await connected(startMock(handler, { cors: false }), options);
+  await expect.poll(() => rows('405')).not.toHaveLength(0);
+  for (let count = 0; count < 6; count++) await run();
+  await expect.poll(() => calls).toHaveLength(5);
+  expect(reused).not.toContain(true);
+
+  companion.relay = await startRelay();
+  calls[0].end();
+  await expect.poll(() => calls).toHaveLength(6);
+  expect(reused.at(-1)).toBe(true);
+  calls[5].end();
+  await expect.poll(() => rows('kind:log "not sent again"')).toHaveLength(1);
+  expect(calls).toHaveLength(6);
+});
+
 it('records each header of a redirect through the relay, also those that a page cannot see', async () => {
   const redirecting = (received, res) =>
     received.path === '/mcp'
