@@ -11,8 +11,8 @@ import { readUsable } from '../state/connections/read-address';
 import { startTask } from '../state/conversation';
 import { getMuted } from '../state/drafts/muting';
 import { engine, workspace } from '../state/engine/client';
-import { showResult } from '../state/view';
 import type { Connection, ConnectOptions, Wirelens } from './automation-types';
+import { showSent } from './show-sent';
 
 /** The published types can import nothing, so this fails to compile when they lack a transport that can be pinned. */
 type Published<Name extends ConnectOptions['transport']> = Name | undefined;
@@ -68,10 +68,8 @@ const methods: Wirelens = {
     };
   },
   request: (connection, method, params) =>
-    engine
-      .request(connection, method, params === undefined ? undefined : inputFrom(params).text)
-      .then(showResult),
-  message: (connection, text) => startTask(connection, textDraft(text)).then(showResult),
+    showSent(engine.request(connection, method, params === undefined ? undefined : inputFrom(params).text)),
+  message: (connection, text) => showSent(startTask(connection, textDraft(text))),
   cancel: (operation) => engine.cancel(operation),
   approve: (operation, answer) =>
     engine.approve(operation, answer === undefined ? undefined : inputFrom(answer)),

@@ -3,6 +3,10 @@ export class Changes {
   #version = 0;
   #waiters: (() => void)[] = [];
 
+  get version(): number {
+    return this.#version;
+  }
+
   announce(): void {
     this.#version++;
     if (this.#waiters.length > 0) for (const wake of this.#waiters.splice(0)) wake();
