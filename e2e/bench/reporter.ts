@@ -14,7 +14,8 @@ export default class FigureReporter {
   }
 
   onTestEnd({ title }, { annotations, errors }) {
-    for (const { description } of annotations) console.log(`| ${title} | ${description} |`);
+    for (const { type, description } of annotations)
+      if (type === 'figure') console.log(`| ${title} | ${description} |`);
     if (this.stolenShare) console.log(`| ${title} | Time stolen by the host | ${this.stolenShare()}% |  |`);
     for (const { message } of errors) console.error(`${title} failed: ${message}`);
   }

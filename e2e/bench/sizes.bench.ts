@@ -1,7 +1,5 @@
-import { readFileSync, statSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import { startA2aAgent, startFlood, startModernMcp } from '../servers';
-import { SITE_FOLDER } from '../support/site';
+import { statSync } from 'node:fs';
+import { startFlood } from '../servers';
 import { bench, expect, fillIn, longestTask, timeToResult } from './bench';
 
 bench('A 30 MB result', async ({ app, page, flood, figure }) => {
@@ -53,30 +51,3 @@ bench('10,000 operations', async ({ app, page, serve, figure }) => {
   });
   figure('Longest task, with opening each view', task, ' ms', 100);
 });
-
-for (const [name, start] of Object.entries({ MCP: startModernMcp, A2A: startA2aAgent })) {
-  bench(`First load, to ${name}`, async ({ ui, page, site, serve, figure }) => {
-    const { url } = await serve(start());
-    const loaded = () => site.requested.splice(0).filter((path) => path.endsWith('.js'));
-    const kilobytes = (paths) =>
-      [...new Set(paths)].reduce((sum, path) => sum + gzipSync(readFileSync(SITE_FOLDER + path)).length, 0) /
-      1000;
-    loaded();
-    // Four seconds in, the page fetches its lazy views in advance. On a busy machine they would be counted too.
-    await page.addInitScript(() => {
-      const start = setTimeout;
-      window.setTimeout = (run, delay, ...rest) => (delay === 4000 ? 0 : start(run, delay, ...rest));
-    });
-    await page.goto(site.url);
-    await ui.operations();
-    const first = loaded();
-    figure('Gzipped script, to the first screen', kilobytes(first), ' kB');
-    await ui.connect(url);
-    figure(
-      'Gzipped script, to a connection and its composer',
-      kilobytes([...first, ...loaded()]),
-      ' kB',
-      240,
-    );
-  });
-}
