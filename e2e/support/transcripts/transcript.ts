@@ -57,6 +57,7 @@ export class Transcript {
         return pipe;
       },
       server: (content) => (opening.write(framed(content)), pipe),
+      write: opening.write,
       end: opening.end,
     };
     return pipe;

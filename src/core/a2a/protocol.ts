@@ -10,6 +10,7 @@ import { describeA2a, introduceA2a, renderA2a } from './read/describe';
 import { A2aReader } from './read/reader';
 import { resultOfA2a } from './read/result';
 import { A2aTapObserver } from './read/tap-observer';
+import { variationOfA2a } from './read/variations';
 
 const ROLES = new Map<Verb | undefined, Role>([
   ['cancel', 'cancel'],
@@ -22,6 +23,7 @@ export const a2a: ProtocolModule = {
   createTapObserver: (live) => new A2aTapObserver(live),
   createReader: (context) => new A2aReader(context),
   createChecks: createA2aChecks,
+  variationOf: variationOfA2a,
   describe: describeA2a,
   introduce: introduceA2a,
   render: renderA2a,

@@ -1,11 +1,10 @@
 /** A framer cuts a body's bytes into frames as they arrive. There is one for each way in which a body can be divided. */
 import { concatBytes, decodeUtf8, endsInsideCharacter, isLossy, withoutBom } from './bytes';
 import type { Frame, Framer, FrameSink } from './frame';
+import { LineSplitter, type LineSink } from './lines';
 import { SseParser } from './sse-parser';
 
-const LF = 0x0a;
-
-function frameOf(type: Frame['type'], start: number, bytes: Uint8Array): Frame & { text: string } {
+function frameOf(type: Frame['type'], start: number, bytes: Uint8Array): Frame {
   const frame = { type, start, end: start + bytes.length, text: withoutBom(decodeUtf8(bytes)) };
   return isLossy(bytes, frame.text) ? { ...frame, isLossy: true } : frame;
 }
@@ -34,32 +33,26 @@ function messageFramer(sink: FrameSink): Framer {
 /** For a process's stdout, on which each line should be one message. */
 class LineFramer implements Framer {
   protected readonly type: 'line' | 'stderr' = 'line';
-  readonly #sink: FrameSink;
-  #pieces: Uint8Array[] = [];
-  #start = 0;
+  readonly #lines: LineSplitter;
+  #isCutShort = false;
 
   constructor(sink: FrameSink) {
-    this.#sink = sink;
+    const line: LineSink['line'] = (whole, start, end, isLossyLine) => {
+      const text = withoutBom(whole.endsWith('\r') && !this.#isCutShort ? whole.slice(0, -1) : whole);
+      const frame = { type: this.type, start, end, text };
+      sink.frame(isLossyLine ? { ...frame, isLossy: true } : frame);
+    };
+    this.#lines = new LineSplitter({ line }, false);
   }
 
   push(bytes: Uint8Array): void {
-    for (let position = 0; position < bytes.length;) {
-      const next = bytes.indexOf(LF, position) + 1;
-      this.#pieces.push(bytes.subarray(position, next || undefined));
-      if (next === 0) return;
-      this.end();
-      position = next;
-    }
+    this.#isCutShort = false;
+    this.#lines.push(bytes);
   }
 
   end(): void {
-    if (this.#pieces.length === 0) return;
-    const frame = frameOf(this.type, this.#start, concatBytes(this.#pieces.splice(0)));
-    this.#start = frame.end;
-    const line = frame.text;
-    const ending = line.endsWith('\r\n') ? 2 : Number(line.endsWith('\n'));
-    frame.text = line.slice(0, line.length - ending);
-    this.#sink.frame(frame);
+    this.#isCutShort = true;
+    this.#lines.flush();
   }
 }
 

@@ -1,8 +1,6 @@
-import { concatBytes, decodeUtf8, isLossy, withoutBom } from './bytes';
+import { withoutBom } from './bytes';
 import type { Frame, Framer, FrameSink, SseFields } from './frame';
-
-const LF = 0x0a;
-const CR = 0x0d;
+import { LineSplitter } from './lines';
 
 type Block = Frame & { sse: SseFields };
 
@@ -14,10 +12,13 @@ type Block = Frame & { sse: SseFields };
 export class SseParser implements Framer {
   readonly #sink: FrameSink;
   readonly #lastType: 'event' | 'unfinished';
-  #received = 0;
-  #lineStart = 0;
-  #linePieces: Uint8Array[] = [];
-  #afterCr = false;
+  readonly #lines = new LineSplitter(
+    {
+      line: (text, start, end, isLossy) => this.#readLine(text, start, end, isLossy),
+      lateLf: (end) => this.#last.end === end - 1 && this.#extendLast(end),
+    },
+    true,
+  );
   #block: Block | undefined;
   readonly #last: Pick<Frame, 'type' | 'end'> = { type: 'event', end: -1 };
 
@@ -28,37 +29,7 @@ export class SseParser implements Framer {
   }
 
   push(bytes: Uint8Array): void {
-    const base = this.#received;
-    this.#received += bytes.length;
-    // Where each byte is one character, lines are found in the text and cut from it, which is far faster.
-    const decoded = decodeUtf8(bytes);
-    const text = decoded.length === bytes.length && !decoded.includes('\ufffd') ? decoded : undefined;
-    // Most streams have no CR at all, so the search for it is repeated only once one is passed.
-    let cr = text?.indexOf('\r') ?? bytes.indexOf(CR);
-    let lf = text?.indexOf('\n') ?? bytes.indexOf(LF);
-    for (let position = 0; position < bytes.length;) {
-      const completesCrLf = this.#afterCr && bytes[position] === LF;
-      this.#afterCr = false;
-      if (completesCrLf) {
-        this.#skipLf(base + position++);
-        continue;
-      }
-      if (cr !== -1 && cr < position) cr = text?.indexOf('\r', position) ?? bytes.indexOf(CR, position);
-      if (lf !== -1 && lf < position) lf = text?.indexOf('\n', position) ?? bytes.indexOf(LF, position);
-      const lineEnd = cr !== -1 && (lf === -1 || cr < lf) ? cr : lf;
-      if (lineEnd === -1) {
-        this.#linePieces.push(bytes.subarray(position));
-        return;
-      }
-      this.#afterCr = lineEnd === cr;
-      const isInText = text !== undefined && this.#linePieces.length === 0;
-      if (isInText) this.#finishLine(text.slice(position, lineEnd), base + lineEnd + 1);
-      else {
-        this.#linePieces.push(bytes.subarray(position, lineEnd));
-        this.#finishPieces(base + lineEnd + 1);
-      }
-      position = lineEnd + 1;
-    }
+    this.#lines.push(bytes);
   }
 
   end(): void {
@@ -68,37 +39,25 @@ export class SseParser implements Framer {
   /** The data of the event that is waiting for its blank line. */
   get pendingText(): string | undefined {
     const block: Block = { type: 'event', start: 0, end: 0, text: this.#block?.text, sse: {} };
-    if (this.#linePieces.length > 0) readField(decodeUtf8(concatBytes(this.#linePieces)), block);
+    const line = this.#lines.pending;
+    if (line !== undefined) readField(line, block);
     return block.text;
   }
 
   /** Ends the pending event where it stands. */
   flush(type: 'event' | 'unfinished'): void {
-    if (this.#linePieces.length > 0) this.#finishPieces(this.#received);
-    if (this.#block) this.#emit({ ...this.#block, type, end: this.#received });
+    this.#lines.flush();
+    if (this.#block) this.#emit({ ...this.#block, type, end: this.#lines.received });
     this.#block = undefined;
   }
 
-  #skipLf(offset: number): void {
-    if (this.#last.end === offset) this.#extendLast(offset + 1);
-    this.#lineStart = offset + 1;
-  }
-
-  #finishPieces(end: number): void {
-    const bytes = concatBytes(this.#linePieces.splice(0));
-    const line = decodeUtf8(bytes);
-    this.#finishLine(line, end);
-    if (this.#block && line.startsWith('data') && isLossy(bytes, line)) this.#block.isLossy = true;
-  }
-
-  #finishLine(text: string, end: number): void {
-    const start = this.#lineStart;
-    this.#lineStart = end;
+  #readLine(text: string, start: number, end: number, isLossy: boolean): void {
     const line = start === 0 ? withoutBom(text) : text;
-
-    if (line === '') this.#finishBlock(start, end);
-    else if (line[0] === ':') this.#emit({ type: 'comment', start, end, text: line });
-    else readField(line, (this.#block ??= { type: 'event', start, end, text: undefined, sse: {} }));
+    if (line === '') return this.#finishBlock(start, end);
+    if (line[0] === ':') return this.#emit({ type: 'comment', start, end, text: line });
+    const block = (this.#block ??= { type: 'event', start, end, text: undefined, sse: {} });
+    readField(line, block);
+    if (isLossy && line.startsWith('data')) block.isLossy = true;
   }
 
   #finishBlock(blankLineStart: number, end: number): void {

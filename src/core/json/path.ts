@@ -22,26 +22,35 @@ export function parsePath(text: string): Path {
   });
 }
 
+export const startsWithPath = (path: Path, start: Path): boolean =>
+  start.every((step, index) => step === path[index]);
+
+/** Each string, number and literal of JSON text, with its offset. Its path changes with the next, so copy it to keep it. */
+export function* scalarsOf(json: string): Generator<{ text: string; start: number; path: Path }> {
+  const path: Path = [];
+  let isKeyDue = false;
+  for (const [start, end] of tokensOf(json)) {
+    const text = json.slice(start, end);
+    const step = path.at(-1);
+    if (text === '{' || text === '[') path.push(text === '{' ? '' : 0);
+    else if (text === '}' || text === ']') path.pop();
+    else if (text === ',') path[path.length - 1] = typeof step === 'number' ? step + 1 : '';
+    else if (isKeyDue) path[path.length - 1] = keyIn(text);
+    else if (text !== ':') yield { text, start, path };
+    isKeyDue = text === '{' || (text === ',' && typeof step === 'string');
+  }
+}
+
+function keyIn(token: string): string {
+  const parsed = token.includes('\\') && parseJson(token);
+  return parsed && parsed.ok ? String(parsed.value) : token.replace(/^"|"$/g, '');
+}
+
 /** Where the first string, number or literal is that passes the test, which gets its key and its JSON text. */
 export function findValue(
   json: string,
   test: (key: string | number | undefined, value: string) => boolean,
 ): Path | undefined {
-  /** For each open container: an index, or the key's token, which is empty until it has been read. */
-  const steps: (string | number)[] = [];
-  for (const [start, end] of tokensOf(json)) {
-    const token = json.slice(start, end);
-    const step = steps.at(-1);
-    if (token === '{') steps.push('');
-    else if (token === '[') steps.push(0);
-    else if (token === '}' || token === ']') steps.pop();
-    else if (token === ',') steps[steps.length - 1] = typeof step === 'number' ? step + 1 : '';
-    else if (step === '') steps[steps.length - 1] = token;
-    else if (token !== ':' && test(step === undefined ? step : unquoted(step), token))
-      return steps.map(unquoted);
-  }
+  for (const { text, path } of scalarsOf(json)) if (test(path.at(-1), text)) return path;
   return undefined;
 }
-
-const unquoted = (step: string | number): string | number =>
-  typeof step === 'string' ? step.replace(/^"|"$/g, '') : step;

@@ -9,6 +9,7 @@ import { renderMcp } from './read/content';
 import { describeMcp, introduceMcp } from './read/describe';
 import { McpReader } from './read/reader';
 import { McpTapObserver } from './read/tap-observer';
+import { variationOfMcp } from './read/variations';
 import { resultOfMcp } from './results';
 
 export const mcp: ProtocolModule = {
@@ -17,6 +18,7 @@ export const mcp: ProtocolModule = {
   createTapObserver: (live) => new McpTapObserver(live),
   createReader: (context) => new McpReader(context),
   createChecks: createMcpChecks,
+  variationOf: variationOfMcp,
   describe: describeMcp,
   introduce: introduceMcp,
   clientNameOf,

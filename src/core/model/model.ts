@@ -224,6 +224,7 @@ export class Model {
       reader: readAs && readers.reader(readAs),
       check: readAs && readers.checks(readAs),
       isProvoked: (exchange, about) => !!this.interventions?.isProvoked(exchange, about),
+      reportCount: () => this.reporter.count,
       onMessage: (message) => this.#decoded.push(message),
     });
   }

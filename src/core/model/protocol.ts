@@ -57,10 +57,22 @@ export interface Reader {
   ended(exchange: Exchange, moment: Moment): void;
 }
 
+/** How a message may change and still be a repeat. Its protocol vouches that no reader or rule can tell the difference. */
+export interface Variation {
+  /** The strings and numbers at or under these places may be any others. Of those, only the latest count. */
+  free: Json[];
+  /** A number that may change as long as it rises, among all the messages of its `series`. */
+  rising?: { at: Json; series: string };
+  /** A string that the reader appends to those before it. */
+  appended?: Json;
+}
+
 /** What the model needs in order to read one protocol's traffic. */
 export interface Protocol {
   createReader(context: ReaderContext): Reader;
   createChecks(context: CheckContext): Check[];
+  /** Only for the messages that floods consist of. It must follow from the message alone. */
+  variationOf(message: Message): Variation | undefined;
   /**
    * A message's row. `answers` is the method of the request that a response belongs to. The label of a response is
    * `result` or `failed`, which its row puts after the name of the call.

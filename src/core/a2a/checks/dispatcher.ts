@@ -59,6 +59,11 @@ export class Dispatcher implements Check {
     else if (envelope.type === 'result') this.#readResult(call, envelope.result, message);
   }
 
+  needsRepeats(message: Message): boolean {
+    const call = this.#callAnsweredBy(message);
+    return call !== undefined && this.#checks.some((check) => check.needsChunks?.(call));
+  }
+
   frame(place: FramePlace): void {
     const { contents, exchange, from } = place;
     const type = contents[0]?.type;

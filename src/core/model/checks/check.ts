@@ -41,8 +41,13 @@ export interface Check {
   request?(exchange: Exchange): void;
   /** Runs when the status and headers arrive. */
   response?(exchange: Exchange): void;
-  /** Runs after the protocol's reader, for every event of a flood too, so it must be cheap. */
+  /**
+   * Runs after the protocol's reader, for a flood's events too, so it must be cheap. A message that is only a `Variation`
+   * of one without findings may be left out, here and in `frame`.
+   */
   message?(message: Message): void;
+  /** Says that none of this message's variations may be left out. */
+  needsRepeats?(message: Message): boolean;
   /** Runs for every frame, comments and broken ones included, after `message` for the messages in it. */
   frame?(place: FramePlace): void;
   /** In place of `frame`, for a check that needs only what the client sent. */
@@ -99,6 +104,7 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
       if (envelope.type !== 'notification') anyMessage(message);
       else (byMethod.get(envelope.method) ?? otherNotification)(message);
     },
+    needsRepeats: (message) => checks.some((check) => check.needsRepeats?.(message)),
     frame: (place) => frames[place.from](place),
     closed: all((check) => check.closed?.bind(check)),
   };

@@ -45,6 +45,8 @@ function restsOnMasked({ at, compared = [] }: ReportDetails = {}): boolean {
 export class Reporter {
   /** Findings of rules that read secrets, which the recorder is to write into the capture. */
   readonly unrecorded: FindingRecord[] = [];
+  /** How many reports there have been, whatever became of them. */
+  count = 0;
   readonly #findings: Findings;
   readonly #blameOf: BlameOf;
 
@@ -61,6 +63,7 @@ export class Reporter {
 
   readonly report: Report = (rule, message, place, details) => {
     const { row, exchange } = place;
+    this.count++;
     if (!this.canCheck(rule, exchange, details?.needs)) return;
     const { connection } = exchange.request;
     const facts = factsOf(rule, message, place, details);

@@ -1,7 +1,7 @@
 import { codingOf, mediaType } from '../../capture/headers';
 import type { ChunkRecord, CloseRecord, ResponseRecord, Timed } from '../../capture/records';
 import { concatBytes, decodeUtf8, NO_BYTES } from '../../framing/bytes';
-import type { Framer, FrameSink } from '../../framing/frame';
+import type { Frame, Framer, FrameSink } from '../../framing/frame';
 import { createFramer, type Framing } from '../../framing/framers';
 import { SseParser } from '../../framing/sse-parser';
 import { bufferingSign } from '../checks/timing/buffering';
@@ -16,11 +16,14 @@ import { awaitsCarrier, isOnChannel, isStream, type Exchange } from './exchange'
 import { frameOf } from './frame-contents';
 import { FrameReader, type ExchangeContext } from './frame-reader';
 import { grpc, grpcFor } from './grpc';
+import { MIN_RUN, RunReader } from './runs';
 import { Unread } from './unread';
 
 const EXCERPT_BYTES = 2000;
 /** Enough for a stack trace. */
 const STDERR_CHARACTERS = 4000;
+/** A file may hold a whole flood in one chunk. */
+const MAX_ARRIVED = 2048;
 const LF = 0x0a;
 
 function framingOf(exchange: Exchange): Framing | 'grpc' {
@@ -40,6 +43,9 @@ export class ExchangeReader {
   #framing: Framing | 'grpc' = 'body';
   #framer: Framer | undefined;
   #stderr: Framer | undefined;
+  /** The frames of the chunk that is being cut. They are read together, since a run is known by its whole. */
+  #arrived: Frame[] | undefined;
+  #runs: RunReader | undefined;
   #unframedBytes = 0;
   #firstBytes: Uint8Array = NO_BYTES;
 
@@ -77,9 +83,14 @@ export class ExchangeReader {
     const sink: FrameSink = {
       frame: (frame) => {
         this.#unframedBytes = 0;
-        this.#frames.read(frame, 'server', this.#framing);
+        if (!this.#arrived) this.#frames.read(frame, 'server', this.#framing);
+        else if (this.#arrived.push(frame) === MAX_ARRIVED) this.#readTogether(this.#arrived.splice(0));
       },
-      extendLast: (end) => this.#context.rows.extend(exchange.lastRow, end),
+      extendLast: (end) => {
+        const last = this.#arrived?.at(-1);
+        if (last) last.end = end;
+        else this.#context.rows.extend(exchange.lastRow, end);
+      },
     };
     this.#framer = framing === 'grpc' ? grpc().startResponse(exchange, sink) : createFramer(framing, sink);
     this.#context.check?.response(exchange);
@@ -104,7 +115,15 @@ export class ExchangeReader {
     this.#unframedBytes += bytes.length;
     if (this.#framer && this.#unframedBytes > LIMITS.frameBytes) this.#stopFraming(at);
     if (this.#framer && isText) exchange.unread!.receive(bytes, this.#context.rows.length);
+    const arrived = (this.#arrived = []);
     this.#framer?.push(bytes);
+    this.#arrived = undefined;
+    this.#readTogether(arrived);
+  }
+
+  #readTogether(frames: Frame[]): void {
+    if (frames.length >= MIN_RUN) (this.#runs ??= new RunReader(this.#frames, this.#framing)).read(frames);
+    else for (const frame of frames) this.#frames.read(frame, 'server', this.#framing);
   }
 
   /** Gives up on a frame that is too large for a worker to parse. */

@@ -10,14 +10,14 @@ import { failIfLossy } from '../operations/lossy-result';
 import type { Operation } from '../operations/operation';
 import { noteRawReply } from '../operations/raw-outcome';
 import { isFailure } from '../operations/states';
-import type { Protocol, Reader, RowFacts } from '../protocol';
+import type { Protocol, Reader, RowFacts, Variation } from '../protocol';
 import { frameCaption } from '../rows/captions';
 import type { RowIndex, RowKind } from '../rows/row-index';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
 import { contentsOf, type RowFraming } from './frame-contents';
 import { followCarrier } from './unreadable-answer';
 
-const LARGE_FRAME_BYTES = 32_768;
+export const LARGE_FRAME_BYTES = 32_768;
 const NO_EVENTS: Frame['type'][] = ['comment', 'stderr', 'status'];
 
 export interface ExchangeContext {
@@ -28,7 +28,15 @@ export interface ExchangeContext {
   reader: Reader | undefined;
   check: Checks | undefined;
   isProvoked(exchange: Exchange, operation: Operation | undefined): boolean;
+  /** How many reports the checks have made so far, whatever became of them. */
+  reportCount(): number;
   onMessage(message: Message): void;
+}
+
+/** A frame's only message, in which no rule found anything, and which may therefore stand for its repeats. */
+export interface Reading {
+  message: Message;
+  framing: RowFraming;
 }
 
 type Facts = Omit<RowFacts, 'kind'> & { kind: RowKind; isUnknownMethod?: boolean };
@@ -49,7 +57,8 @@ export class FrameReader {
     this.at = exchange.request.at;
   }
 
-  read(frame: Frame, from: Side, framing: RowFraming): void {
+  /** Returns the frame's message, if it holds one and nothing else. */
+  read(frame: Frame, from: Side, framing: RowFraming): Message | undefined {
     const exchange = this.#exchange;
     const { rows, connection, protocol, check } = this.#context;
     const firstRow = rows.length;
@@ -60,12 +69,11 @@ export class FrameReader {
     const isInjected = frame.type === 'stderr' ? undefined : this.isInjected;
     if (from === 'server' && frame.problem) exchange.problem = frame.problem;
     else if (from === 'server' && frame.type !== 'stderr') this.#noteIfUnread(frame, contents[0]!, firstRow);
+    let message: Message | undefined;
     for (let item = 0; item < contents.length; item++) {
       const decoded = contents[item]!;
-      const facts =
-        decoded.type === 'message'
-          ? this.#readMessage(decoded.envelope, frame, from)
-          : this.#readOther(decoded, frame, from);
+      message = decoded.type === 'message' ? this.#messageOf(decoded.envelope, frame, from) : undefined;
+      const facts = message ? this.#readMessage(message) : this.#readOther(decoded, frame, from);
       const { kind, method, state, isError, isUnknownMethod, isBookkeeping } = facts;
       const { operation = exchange.operation } = facts;
       const asked = (isError && rows.calls.get(rows.length)?.exchange) || exchange;
@@ -91,6 +99,44 @@ export class FrameReader {
       if (size > LARGE_FRAME_BYTES) rows.captions.set(row, frameCaption(frame, decoded, rowClass, protocol));
     }
     check?.frame({ frame, framing, contents, from, exchange, row: firstRow });
+    // A batch's only item has the batch's text around it.
+    return message?.envelope.json.text === frame.text ? message : undefined;
+  }
+
+  variationOf(message: Message): Variation | undefined {
+    return this.#context.protocol?.variationOf(message);
+  }
+
+  /** Reads a server's frame, and returns the reading if the same frame again would add nothing but a row. */
+  readRepeatable(frame: Frame, framing: RowFraming): Reading | undefined {
+    const context = this.#context;
+    const reports = context.reportCount();
+    const message = this.read(frame, 'server', framing);
+    if (!message || context.reportCount() > reports || context.check?.needsRepeats(message)) return undefined;
+    const { action, interference, isCarrier } = this.#exchange;
+    // These follow each message: an action its replies, a tap its changes, and a channel its answers.
+    const isFollowed = action?.outcome === 'requested' || interference || (isCarrier && message.call);
+    return isFollowed ? undefined : { message, framing };
+  }
+
+  /** Gives a repeat its row. Its SSE id is its own, so that is still checked. */
+  repeat({ message, framing }: Reading, frame: Frame): void {
+    const exchange = this.#exchange;
+    const { rows, check } = this.#context;
+    const row = (exchange.lastRow = rows.repeat(message.row, frame.start, frame.end - frame.start));
+    exchange.eventCount++;
+    if (frame.sse?.id === undefined) return;
+    this.#readSseFields(frame);
+    const contents: Decoded[] = [{ type: 'message', envelope: message.envelope }];
+    check?.frame({ frame, framing, contents, from: 'server', exchange, row });
+  }
+
+  /** Gives the reader the text that the latest repeats have brought, as one frame. */
+  append({ message }: Reading, joined: Frame): void {
+    const [decoded] = contentsOf(joined, this.#exchange, 'server');
+    if (decoded?.type !== 'message') return;
+    const row = this.#exchange.lastRow;
+    this.#context.reader?.message({ ...message, envelope: decoded.envelope, row, classification: undefined });
   }
 
   #noteIfUnread(frame: Frame, { type }: Decoded, row: number): void {
@@ -117,14 +163,14 @@ export class FrameReader {
     this.#exchange.isCarrier = true;
   }
 
-  #readMessage(envelope: Envelope, { isLossy }: Frame, from: Side): Facts {
+  #messageOf(envelope: Envelope, { isLossy }: Frame, from: Side): Message {
     const exchange = this.#exchange;
-    const { rows, connection, reader, check } = this.#context;
+    const { rows, connection } = this.#context;
     const call = connection.calls.match(envelope, from, exchange, rows.length);
     if (call && (call.replyRow ?? call.row) === rows.length) rows.calls.set(rows.length, call);
     if (call?.answered) rows.unanswered.delete(call);
     else if (call) rows.unanswered.add(call);
-    const message: Message = {
+    return {
       envelope,
       from,
       exchange,
@@ -135,6 +181,11 @@ export class FrameReader {
       isLossy,
       isInjected: this.isInjected,
     };
+  }
+
+  #readMessage(message: Message): Facts {
+    const { envelope, from, exchange, call } = message;
+    const { reader, check } = this.#context;
     const isCall = !isResponse(envelope);
     followCarrier(message);
     if (from === 'server') {

@@ -111,20 +111,20 @@ export class RowIndex {
   }
 
   add(at: number, rowClass: RowClass, start = 0, size = 0): number {
-    const row = this.#length++;
-    const slot = row % PAGE_ROWS;
-    if (slot === 0) this.#pages.push(createPage());
-    const page = this.#pageOf(row);
-    page.at[slot] = at;
-    page.start[slot] = start;
-    page.size[slot] = size;
-    page.classId[slot] = this.#intern(rowClass);
+    const row = this.#append(at, this.#intern(rowClass), start, size);
     if (rowClass.operation) this.operations.add(rowClass.operation, row, at, !!rowClass.framing);
     return row;
   }
 
-  extend(row: number, end: number): void {
-    this.#pageOf(row).size[row % PAGE_ROWS] = end - this.start(row);
+  /** Adds a row with the time and the class of an earlier one. */
+  repeat(earlier: number, start: number, size: number): number {
+    return this.#append(this.at(earlier), this.classId(earlier), start, size);
+  }
+
+  /** Moves the end of the frame whose last row this is. A batch has a row for each item. */
+  extend(lastRow: number, end: number): void {
+    for (let row = lastRow - (this.classOf(lastRow).item ?? 0); row <= lastRow; row++)
+      this.#pageOf(row).size[row % PAGE_ROWS] = end - this.start(row);
   }
 
   at(row: number): number {
@@ -153,6 +153,18 @@ export class RowIndex {
     for (const [id, row] of this.#firstRows.entries()) yield [row, this.#classes[id]!];
   }
 
+  #append(at: number, classId: number, start: number, size: number): number {
+    const row = this.#length++;
+    const slot = row % PAGE_ROWS;
+    if (slot === 0) this.#pages.push(createPage());
+    const page = this.#pageOf(row);
+    page.at[slot] = at;
+    page.start[slot] = start;
+    page.size[slot] = size;
+    page.classId[slot] = classId;
+    return row;
+  }
+
   #pageOf(row: number): Page {
     return this.#pages[Math.floor(row / PAGE_ROWS)]!;
   }
@@ -162,7 +174,7 @@ export class RowIndex {
     for (let id = this.#classes.length - 1; id >= oldest; id--) {
       if (isSameClass(this.#classes[id]!, rowClass)) return id;
     }
-    this.#firstRows.push(this.#length - 1);
+    this.#firstRows.push(this.#length);
     return this.#classes.push(rowClass) - 1;
   }
 }

@@ -1,0 +1,234 @@
+import fc from 'fast-check';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import * as agents from '../../../../../e2e/support/transcripts/a2a';
+import {
+  call,
+  cancel,
+  legacyPipe,
+  modernHttp,
+  notice,
+  result,
+  session,
+} from '../../../../../e2e/support/transcripts/mcp-conversations';
+import { rpc, Transcript } from '../../../../../e2e/support/transcripts/transcript';
+import { task } from '../../../../../e2e/support/wire';
+import { a2a } from '../../../a2a/protocol';
+import { mcp } from '../../../mcp/protocol';
+import { FrameReader } from '../../../model/exchanges/frame-reader';
+
+const WORDS = [
+  'word ',
+  '你好 😀',
+  'a"b\\c\n',
+  '\ud83d',
+  '\ude00',
+  '\u202e',
+  'MASKED-1***',
+  'x'.repeat(450),
+  '',
+];
+const word = (n) => WORDS[n % 97] ?? `w${n} `;
+
+const log = (params) => notice('message', { level: 'info', ...params });
+const progress = (params) => notice('progress', { progressToken: 'p', ...params });
+const chunk = (artifact, more) => ({
+  artifactUpdate: {
+    taskId: 't1',
+    contextId: 'c1',
+    artifact: { artifactId: 'a', ...artifact },
+    append: true,
+    ...more,
+  },
+});
+const saying = (n) => ({ parts: [{ text: word(n) }] });
+
+/** Each makes the nth message of a stream. The usual ones come in runs, and the odd ones interrupt those. */
+const MCP = {
+  usual: [
+    (n) => log({ data: word(n) }),
+    (n) => log({ level: 'debug', logger: `l${n}`, data: { msg: word(n), at: n / 8, ok: true } }),
+    (n) => progress({ progress: n }),
+    (n) => progress({ progress: n, total: n * 2, message: word(n) }),
+    (n) => progress({ progress: n % 50 }),
+    (n) => progress({ progress: n, progressToken: 'unknown' }),
+    (n) => log({ level: 'loud', data: word(n) }),
+  ],
+  odd: [
+    (n) => progress({ progress: n - 3 }),
+    (n) => progress({ progress: 1, total: word(n) }),
+    (n) => JSON.stringify(progress({ progress: n })).replace(`:${n}`, ':1e999'),
+    (n) => JSON.stringify(log({ data: `w${n}` })).replace('w', '\\x'),
+    (n) => JSON.stringify(log({ data: `w${n}` })).replace('w', '\t'),
+    (n) => log({ data: `w${n}`, _meta: { '-': n } }),
+    (n) => [log({ data: word(n) })],
+    () => notice('tools/list_changed'),
+    () => cancel(1),
+    () => result(1),
+  ],
+};
+
+const A2A = {
+  usual: [
+    (n) => chunk(saying(n)),
+    (n) => chunk({ ...saying(n), artifactId: 'b' }),
+    (n) => chunk({ parts: [{ text: word(n), metadata: { n } }] }, { metadata: { id: `e${n}` } }),
+    (n) => chunk({ ...saying(n), artifactId: undefined }),
+    (n) => chunk(saying(n), { taskId: 't2' }),
+    (n) => chunk(saying(n), { lastChunk: true }),
+  ],
+  odd: [
+    (n) => chunk(saying(n), { append: false }),
+    (n) => chunk({ parts: [{ data: { n } }] }),
+    (n) => chunk({ parts: [{ text: n }] }),
+    (n) => chunk({ parts: [{ text: 'a' }, { text: word(n) }] }),
+    () => ({ statusUpdate: { taskId: 't1', contextId: 'c1', status: { state: 'TASK_STATE_WORKING' } } }),
+    () => ({ task: task('COMPLETED') }),
+  ],
+};
+const ENDING = { statusUpdate: { taskId: 't1', contextId: 'c1', status: { state: 'TASK_STATE_COMPLETED' } } };
+
+const textOf = (message) => (typeof message === 'string' ? message : JSON.stringify(message));
+
+const asEvents = (messages, { lineEnd, ids }) =>
+  messages
+    .map((message, n) => `${ids ? `id: ${n % ids}\n` : ''}data: ${textOf(message)}\n\n`)
+    .join('')
+    .replaceAll('\n', lineEnd);
+
+function writeInChunks(stream, text, { chunkBytes }) {
+  const bytes = new TextEncoder().encode(text);
+  for (let start = 0; start < bytes.length; start += chunkBytes)
+    stream.write(bytes.subarray(start, start + chunkBytes));
+}
+
+function sendEvents(stream, messages, form) {
+  writeInChunks(stream, asEvents(messages, form), form);
+  stream.end();
+}
+
+const opening = [{ task: task('WORKING') }, chunk(saying(0), { append: false })];
+const inEnvelopes = (events) => events.map((event) => rpc({ id: 1, result: event }));
+
+const SCENES = {
+  'MCP on HTTP': [
+    MCP,
+    (wire, messages, form) => sendEvents(session(wire).post(call(1, 'p')).stream(), messages, form),
+  ],
+  'MCP 2026-07-28': [
+    MCP,
+    (wire, messages, form) => {
+      const _meta = { progressToken: 'p', ...(form.ids && { 'io.modelcontextprotocol/logLevel': 'debug' }) };
+      sendEvents(modernHttp(wire)(1, 'tools/call', { name: 'work', _meta }).stream(), messages, form);
+    },
+  ],
+  'MCP on stdio': [
+    MCP,
+    (wire, messages, form) => {
+      const text = messages.map((message) => textOf(message) + form.lineEnd).join('');
+      writeInChunks(legacyPipe(wire).client(call(1, 'p')), text, form);
+    },
+  ],
+  'A2A in JSON-RPC': [
+    A2A,
+    (wire, events, form) =>
+      sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events, ENDING]), form),
+  ],
+  'A2A in HTTP+JSON': [
+    A2A,
+    (wire, events, form) =>
+      sendEvents(
+        agents.rest(wire, '/message:stream', agents.saying()).stream(),
+        [...opening, ...events],
+        form,
+      ),
+  ],
+  'two streams of one task, which differ near their end': [
+    A2A,
+    (wire, events, form) => {
+      const streams = [agents.stream(wire, opening[0]), agents.subscribe(wire, opening[0])];
+      const changed = events.with(-5, chunk({ parts: [{ text: 'other' }] }));
+      [events, changed].forEach((own, index) =>
+        sendEvents(streams[index], inEnvelopes([opening[1], ...own, ENDING]), form),
+      );
+    },
+  ],
+};
+
+/** Stretches in which one to three usual messages take turns, each followed by an odd one or by none. */
+const streamOf = ({ usual, odd }) =>
+  fc
+    .array(
+      fc.record({
+        turns: fc.array(fc.constantFrom(...usual.slice(0, 3), ...usual), { minLength: 1, maxLength: 3 }),
+        length: fc.integer({ min: 20, max: 90 }),
+        interruption: fc.option(fc.constantFrom(...odd)),
+      }),
+      { minLength: 1, maxLength: 4 },
+    )
+    .map((stretches) =>
+      stretches
+        .flatMap(({ turns, length, interruption }) => [
+          ...Array.from({ length }, (_, index) => turns[index % turns.length]),
+          ...(interruption ? [interruption] : []),
+        ])
+        .map((make, n) => make(n)),
+    );
+
+const forms = fc.record({
+  lineEnd: fc.constantFrom('\n', '\r\n'),
+  ids: fc.constantFrom(0, 70, 1000),
+  chunkBytes: fc.integer({ min: 2000, max: 30_000 }),
+});
+
+async function everythingIn(engine) {
+  const operations = engine.operations();
+  return {
+    rows: (await engine.rowWindow('', 0, Infinity)).rows,
+    findings: engine.findings().map((finding) => [finding.count, engine.repeatsOf(finding)]),
+    unobserved: engine.unobserved(),
+    operations,
+    cards: engine.cards(0, 10),
+    results: await Promise.all(operations.map(({ id }) => engine.resultValue(id))),
+    transcript: engine.transcript('c1', undefined, { limit: 100 }),
+  };
+}
+
+async function withoutRuns(read) {
+  const spies = [mcp, a2a].map((protocol) => vi.spyOn(protocol, 'variationOf').mockReturnValue(undefined));
+  try {
+    return await read();
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+function countRepeats() {
+  const spy = vi.spyOn(FrameReader.prototype, 'repeat');
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mock.calls.length;
+}
+
+describe('a run of like frames', () => {
+  it.each(Object.entries(SCENES))('reads as if each were parsed: %s', async (_name, [messages, write]) => {
+    const repeats = countRepeats();
+    const same = fc.asyncProperty(streamOf(messages), forms, async (stream, form) => {
+      const wire = new Transcript();
+      write(wire, stream, form);
+      const read = async () => everythingIn(await wire.read());
+      expect(await read()).toEqual(await withoutRuns(read));
+    });
+    await fc.assert(same, { seed: 20270102, numRuns: 15 });
+    expect(repeats()).toBeGreaterThan(0);
+  });
+
+  it('is parsed only at its ends, and still has its fault found', async () => {
+    const repeats = countRepeats();
+    const wire = new Transcript();
+    const messages = Array.from({ length: 1000 }, (_, n) => progress({ progress: n === 700 ? 5 : n }));
+    const form = { lineEnd: '\n', chunkBytes: Infinity };
+    sendEvents(session(wire).post(call(1, 'p')).stream(), [...messages, result(1)], form);
+    const engine = await wire.read();
+    expect(engine.findings()).toMatchObject([{ message: 'Progress fell from 699 to 5.', count: 1 }]);
+    expect(repeats()).toBeGreaterThan(970);
+  });
+});
