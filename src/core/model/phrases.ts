@@ -29,8 +29,11 @@ export function transportName({ protocol, transport }: Pick<Identity, 'protocol'
 export const shortTransportName = (identity: Identity): string =>
   transportName(identity).replace(/ \(.*/, '');
 
+/** Such as `12,000`. The first call of `toLocaleString` takes 12 ms, which is much of a command's run. */
+export const withCommas = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+
 export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Enough of a long id to tell it from the others on screen. */
 export const shortId = (id: string | undefined): string =>

@@ -86,7 +86,7 @@ function isPlainLog(params: unknown): boolean {
 
 export function shapeOf({ kind, revision, method, message, json }: Payload): Shape | undefined {
   const shapes = shapesOf(revision);
-  const { sender, params, result } = shapes.methods.get(method) ?? {};
+  const { sender, params, result } = shapes.method(method) ?? {};
   // A method that this revision lacks, or that is not this side's to use, has no shape.
   if (!sender || (sender !== 'either' && (sender === message.from) !== (kind === 'params'))) return undefined;
   switch (kind) {
@@ -112,7 +112,7 @@ const typeLink = (type: string, revision: string): string =>
 function payloadLink({ kind, revision, method }: Payload): string {
   const isOfTask = kind === 'task-handle' || method.includes('tasks');
   if (isOfTask && revision === MODERN_REVISION) return tasksExtensionLink('tasks');
-  const { name, isAcknowledged } = shapesOf(revision).methods.get(method)!;
+  const { name, isAcknowledged } = shapesOf(revision).method(method)!;
   if (kind === 'params')
     return typeLink(name + (method.startsWith('notifications/') ? 'Notification' : 'Request'), revision);
   if (kind !== 'result') return typeLink(isOfTask ? 'CreateTaskResult' : 'InputRequiredResult', revision);

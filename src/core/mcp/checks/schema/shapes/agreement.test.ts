@@ -139,7 +139,9 @@ describe.skipIf(!hasPublishedSchemas)('beside the published schemas', () => {
 
   it.each(REVISIONS)('%s has the same methods, and each has a valid sample', (revision) => {
     const official = officialSchema(revision);
-    const ours = [...shapesOf(revision).methods]
+    const shapes = shapesOf(revision);
+    const ours = shapes.methodNames
+      .map((name) => [name, shapes.method(name)])
       .filter(([method]) => revision !== MODERN_REVISION || !method.includes('tasks'))
       .flatMap(([method, { sender }]) =>
         (sender === 'either' ? ['client', 'server'] : [sender]).map((from) => `${from} ${method}`),

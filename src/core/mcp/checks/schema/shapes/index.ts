@@ -1,3 +1,4 @@
+import * as z from 'zod/mini';
 import { NOVEMBER_2025 } from '../../../revisions';
 import { inputRequests } from './client-features';
 import { clientRequests, notifications, payloads, serverRequests, type Method } from './methods';
@@ -7,7 +8,8 @@ import { coreTasks, extensionTasks } from './tasks';
 
 /** What one revision requires of params and results. */
 interface Shapes {
-  methods: Map<string, Method>;
+  methodNames: string[];
+  method(name: string): Method | undefined;
   /** The two results that a call may get in place of its final one. */
   taskHandle: Shape | undefined;
   inputRequired: Shape;
@@ -25,17 +27,26 @@ export function shapesOf(revision: string): Shapes {
 
 function build(era: Era): Shapes {
   const tasks = era.isModern ? extensionTasks(era) : era.has(NOVEMBER_2025) ? coreTasks(era) : undefined;
-  const methods = {
-    ...clientRequests(era),
-    ...serverRequests(era),
-    ...notifications(era),
-    ...tasks?.methods,
-  };
+  const builders = new Map(
+    Object.entries({
+      ...clientRequests(era),
+      ...serverRequests(era),
+      ...notifications(era),
+      ...tasks?.methods,
+    }),
+  );
+  const methods = new Map<string, Method>();
   return {
-    methods: new Map(Object.entries(methods)),
+    methodNames: [...builders.keys()],
+    method(name) {
+      if (!methods.has(name) && builders.has(name)) methods.set(name, builders.get(name)!());
+      return methods.get(name);
+    },
     taskHandle: tasks?.handle,
     // `mcp-input-required-empty` requires at least one of the two.
-    inputRequired: payloads(era).result({}, { inputRequests: inputRequests(era), requestState: string }),
-    outputSchema: outputSchema(era),
+    inputRequired: z.lazy(() =>
+      payloads(era).result({}, { inputRequests: inputRequests(era), requestState: string }),
+    ),
+    outputSchema: z.lazy(() => outputSchema(era)),
   };
 }

@@ -21,8 +21,16 @@ export const oneOf = (...values: string[]): Shape => z.enum(values);
 
 export const mapOf = (value: Shape): Shape => z.record(string, value);
 
+const optionals = new WeakMap<Shape, Shape>();
+
+/** Most members are one of a few shapes, and zod is slow to make one. */
+function optionalOf(shape: Shape): Shape {
+  if (!optionals.has(shape)) optionals.set(shape, z.optional(shape));
+  return optionals.get(shape)!;
+}
+
 export function object(required: Members, optional: Members = {}): z.ZodMiniObject {
-  const rest = Object.entries(optional).map(([key, shape]) => [key, z.optional(shape)]);
+  const rest = Object.entries(optional).map(([key, shape]) => [key, optionalOf(shape)]);
   return z.object({ ...required, ...(Object.fromEntries(rest) as Members) });
 }
 

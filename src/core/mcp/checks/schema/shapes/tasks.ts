@@ -21,18 +21,23 @@ export function coreTasks(era: Era): TaskShapes {
   const more = { statusMessage: string, pollInterval: integer };
   const sender = 'either';
   return {
-    handle: result({ task: object(task, more) }),
+    handle: z.lazy(() => result({ task: object(task, more) })),
     methods: {
-      'tasks/get': { name: 'GetTask', sender, params: object(named), result: result(task, more) },
-      'tasks/result': { name: 'GetTaskPayload', sender, params: object(named), result: result() },
-      'tasks/cancel': { name: 'CancelTask', sender, params: object(named), result: result(task, more) },
-      'tasks/list': {
+      'tasks/get': () => ({ name: 'GetTask', sender, params: object(named), result: result(task, more) }),
+      'tasks/result': () => ({ name: 'GetTaskPayload', sender, params: object(named), result: result() }),
+      'tasks/cancel': () => ({
+        name: 'CancelTask',
+        sender,
+        params: object(named),
+        result: result(task, more),
+      }),
+      'tasks/list': () => ({
         name: 'ListTasks',
         sender,
         params: request({}, { cursor: string }),
         result: result({ tasks: z.array(object(task, more)) }, { nextCursor: string }),
-      },
-      'notifications/tasks/status': { name: 'TaskStatus', sender, params: notification(task, more) },
+      }),
+      'notifications/tasks/status': () => ({ name: 'TaskStatus', sender, params: notification(task, more) }),
     },
   };
 }
@@ -44,19 +49,23 @@ export function extensionTasks(era: Era): TaskShapes {
   // `mcp-task-payload` says which of these each status requires.
   const details = {
     ...more,
-    inputRequests: z.nullable(inputRequests(era)),
+    inputRequests: z.nullable(z.lazy(() => inputRequests(era))),
     result: z.nullable(anyObject),
     error: z.nullable(object({ code: integer, message: string })),
   };
   const sender = 'client';
-  const update = request({ ...named, inputResponses: inputResponses(era) });
+  const update = (): Shape => request({ ...named, inputResponses: inputResponses(era) });
   return {
-    handle: result(task, more),
+    handle: z.lazy(() => result(task, more)),
     methods: {
-      'tasks/get': { name: 'GetTask', sender, params: request(named), result: result(task, details) },
-      'tasks/update': { name: 'UpdateTask', sender, params: update, result: result() },
-      'tasks/cancel': { name: 'CancelTask', sender, params: request(named), result: result() },
-      'notifications/tasks': { name: 'TaskStatus', sender: 'server', params: notification(task, details) },
+      'tasks/get': () => ({ name: 'GetTask', sender, params: request(named), result: result(task, details) }),
+      'tasks/update': () => ({ name: 'UpdateTask', sender, params: update(), result: result() }),
+      'tasks/cancel': () => ({ name: 'CancelTask', sender, params: request(named), result: result() }),
+      'notifications/tasks': () => ({
+        name: 'TaskStatus',
+        sender: 'server',
+        params: notification(task, details),
+      }),
     },
   };
 }
