@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin, transformWithOxc } from 'vite';
+import { defineConfig, type Plugin, type Rolldown, transformWithOxc } from 'vite';
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -66,6 +66,35 @@ const publishedTypes: Plugin = {
   },
 };
 
+/** The package's other scripts are modules. */
+const commonJsFolder: Plugin = {
+  name: 'common-js-folder',
+  applyToEnvironment: ({ name }) => name === 'cli',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' });
+  },
+};
+
+/** The command's usual jobs, each with the modules that it loads. */
+const JOBS = {
+  start: /src\/cli\/main\.ts$/,
+  call: /src\/(cli\/commands\/call|core\/engine\/rows\/filtered-listings)\.ts$/,
+  mcp: /src\/core\/mcp\/protocol\.ts$/,
+  a2a: /src\/core\/a2a\/protocol\.ts$/,
+  tap: /src\/cli\/(commands|tap)\/tap\.ts$/,
+};
+
+/** Names a module's chunk, so that each job loads a few chunks and nothing that it does not need. */
+function jobsThatNeed(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const users = new Set([id]);
+  for (const user of users)
+    for (const importer of graph.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  const jobs = Object.entries(JOBS).flatMap(([job, root]) =>
+    [...users].some((user) => root.test(user)) ? job : [],
+  );
+  return jobs.includes('start') ? 'start' : jobs.join('-') || undefined;
+}
+
 /** Of the libraries that are bundled. */
 const LICENSES = { fileName: 'licenses.md' };
 
@@ -77,6 +106,7 @@ export default defineConfig({
     react(),
     contentSecurityPolicy,
     publishedTypes,
+    commonJsFolder,
     reportLostChunks("self.dispatchEvent(new Event('vite:preloadError'))"),
   ],
   // Module workers can split their code, which keeps the demo out of the first load.
@@ -104,13 +134,28 @@ export default defineConfig({
         license: LICENSES,
         rolldownOptions: {
           input: {
-            wirelens: 'src/cli/main.ts',
+            wirelens: 'src/cli/start/wirelens.ts',
+            main: 'src/cli/main.ts',
             'span-thread': 'src/cli/otlp/span-thread.ts',
             playwright: 'src/playwright/index.ts',
           },
+          preserveEntrySignatures: 'allow-extension',
           // Native speed-ups that ws does without, and the user's own Playwright.
           external: ['bufferutil', 'utf-8-validate', '@playwright/test'],
-          output: { chunkFileNames: '[name]-[hash].js' },
+          output: {
+            // For src/cli/start, which loads the chunks. ASCII is the quickest to read.
+            format: 'cjs',
+            strict: true,
+            dynamicImportInCjs: false,
+            charset: 'ascii',
+            comments: false,
+            codeSplitting: {
+              includeDependenciesRecursively: false,
+              groups: [{ name: jobsThatNeed, debugName: 'jobs' }],
+            },
+            entryFileNames: '[name].js',
+            chunkFileNames: '[name]-[hash].js',
+          },
         },
       },
     },

@@ -1,7 +1,8 @@
-#!/usr/bin/env node
 import { exit } from './exit';
 import { run } from './program';
 import { watchOutput } from './terminal';
 
-watchOutput();
-await exit(await run(process.argv.slice(2)));
+export async function main(): Promise<void> {
+  watchOutput();
+  await exit(await run(process.argv.slice(2)));
+}

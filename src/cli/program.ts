@@ -5,7 +5,7 @@ import { didYouMean } from '../core/model/nearest';
 import { UsageError } from '../core/net/usage-error';
 import { COMMANDS, DEFAULT_COMMAND } from './commands';
 import { EXIT, limitTime } from './exit';
-import { UnknownServer } from './inputs/targets';
+import { UnknownServer } from './inputs/unknown-server';
 import type { Command } from './network/child';
 import type { CliCommand } from './options';
 import { tell } from './terminal';

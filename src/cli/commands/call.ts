@@ -11,7 +11,7 @@ import { readTextFile } from '../inputs/files';
 import { namedTargets } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
 import { type ConnectOptions, examples, SAVE, withConnecting, type CliCommand } from '../options';
-import { withSaving } from '../save/save-capture';
+import { withSaving } from '../save/with-saving';
 import { tell } from '../terminal';
 
 interface CallOptions extends ConnectOptions, AnswerOptions {

@@ -20,7 +20,7 @@ import { loadCapture } from '../inputs/load-capture';
 import { filesAmong, namedTargets } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
 import { type ConnectOptions, examples, repeated, SAVE, withConnecting, type CliCommand } from '../options';
-import { withSaving } from '../save/save-capture';
+import { withSaving } from '../save/with-saving';
 import { print } from '../terminal';
 
 interface CheckOptions extends ConnectOptions {

@@ -140,6 +140,7 @@ it('refuses a broken config without quoting it, and leaves it alone', async () =
 it('points at a copy of itself when it runs from npx’s cache', () => {
   mkdirSync(scratch.path('_npx/1a/dist/cli'), { recursive: true });
   scratch.write('_npx/1a/dist/cli/wirelens.js', 'the command');
+  scratch.write('_npx/1a/dist/cli/main.js', 'its first chunk');
   const launcher = findLauncher(scratch.path('_npx/1a/dist'));
   launcher.install();
   expect(launcher.script).toContain(scratch.path('home'));

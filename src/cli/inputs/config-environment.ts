@@ -6,8 +6,8 @@ import { parse as parseEnv } from 'dotenv';
 import { PROJECT } from '../../core/formats/config/clients';
 import type { StdioEntry } from '../../core/formats/config/entry';
 import { asObject, type JsonObject } from '../../core/json/values';
-import { type ConfigPlace, withAncestors } from './config-place';
-import { readTextFile } from './files';
+import type { ConfigPlace } from './config-place';
+import { readTextFile, withAncestors } from './files';
 
 export type Environment = Record<string, string | undefined>;
 

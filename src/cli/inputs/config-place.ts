@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Client, type ClientId, CLIENTS } from '../../core/formats/config/clients';
 import { clientsByShape } from '../../core/formats/config/read';
 import { asArray, asObject, asString, type JsonObject } from '../../core/json/values';
-import { isSameFile } from './files';
+import { isSameFile, withAncestors } from './files';
 
 export interface ConfigPlace {
   client: Client;
@@ -78,9 +78,6 @@ const foldersOf = (root: JsonObject, base: string): Map<string, string> =>
       return [[asString(name) ?? basename(full), full]];
     }),
   );
-
-export const withAncestors = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 
 export const repositoryOf = (folder: string): string =>
   withAncestors(folder).find((candidate) => existsSync(join(candidate, '.git'))) ?? folder;

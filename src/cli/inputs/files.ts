@@ -1,5 +1,5 @@
 import { createReadStream, statSync, type ReadStream, readFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { decodeTextFile } from '../../core/formats/input/text';
 import type { Recording } from '../../core/formats/recording';
 import { LIMITS } from '../../core/model/limits';
@@ -35,6 +35,9 @@ export async function withRecording<T>(
     done.abort();
   }
 }
+
+export const withAncestors = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))];
 
 export function isSameFile(path: string, other: string): boolean {
   try {

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { PROJECT_FILE } from '../../core/formats/project/name';
 import { UsageError } from '../../core/net/usage-error';
 import type { ConnectOptions } from '../options';
-import { withAncestors } from './config-place';
+import { withAncestors } from './files';
 import type { ProjectFile } from './project-file';
 
 export type ProjectOptions = Pick<ConnectOptions, 'config' | 'env'>;

@@ -16,6 +16,7 @@ import type { ConnectOptions } from '../options';
 import { tell } from '../terminal';
 import { findProject, type ProjectOptions, projectPath } from './find-project';
 import type { ProjectFile } from './project-file';
+import { UnknownServer } from './unknown-server';
 
 /** A project's servers have more. `label` takes the place of the name in a `stdio:` address. */
 type Server = ConfiguredServer & {
@@ -57,14 +58,6 @@ export async function filesAmong(words: string[], options: ProjectOptions): Prom
   if (options.config !== undefined) return files.filter((word) => !SERVER_NAME.test(word));
   const names = (await findProject(options))?.names ?? [];
   return files.filter((word) => !names.includes(word));
-}
-
-export class UnknownServer extends UsageError {
-  constructor(readonly word: string) {
-    super(
-      `“${word}” is not an address such as localhost:3000/mcp, and no ${PROJECT_FILE} names such a server. For a stdio server, end with its command, as in: -- node server.js`,
-    );
-  }
 }
 
 export function addressOf(word: string): URL {

@@ -3,7 +3,7 @@ import { connectOnce, nodeEngine } from '../client/connect';
 import { EXIT } from '../exit';
 import { namedTargets } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
-import { withSaving } from '../save/save-capture';
+import { withSaving } from '../save/with-saving';
 import { tell } from '../terminal';
 import type { ServerWords } from './command-line';
 import { type Item, loadItems } from './find-item';

@@ -16,7 +16,7 @@ import { namedTargets } from '../inputs/targets';
 import { dialerFor } from '../inputs/tls-options';
 import type { Command } from '../network/child';
 import type { ConnectOptions } from '../options';
-import { withSaving } from '../save/save-capture';
+import { withSaving } from '../save/with-saving';
 import { tell } from '../terminal';
 import { runCommand, type ServerWords } from './command-line';
 import { withoutOtherItems } from './item-findings';

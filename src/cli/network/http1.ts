@@ -59,7 +59,8 @@ export function sendHttp1(
   const added = needed.filter(([name]) => headerValue(headers, name) === undefined);
   const options = { method, path: target, headers: [...added, ...headers].flat(), agent, dial, signal };
   return new Promise((resolve, reject) => {
-    request({ ...options, maxHeaderSize: MAX_HEADER_BYTES })
+    // TLS is the dialer's, and Node takes 3 ms to work out a server name.
+    request({ ...options, servername: '', maxHeaderSize: MAX_HEADER_BYTES } as ClientRequestArgs)
       .on('response', (message) => resolve({ head: headOf(message, added), body: message }))
       .on('upgrade', (_message, socket) => {
         socket.destroy();

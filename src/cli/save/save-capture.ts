@@ -7,15 +7,14 @@ import { cannotWrite, claimDestination, type Destination } from './destination';
 import { replaceFile } from './replace';
 
 /**
- * Runs a command, and saves its capture if `--save` names a file. Only a run that calls `onSuccess` may replace
+ * Runs a command, and saves its capture. Only a run that calls `onSuccess` may replace
  * a capture that is there. Any other is still saved to a new file, since a failure is what people most want to keep.
  */
-export async function withSaving(
+export async function runAndSave(
   engine: Engine,
-  name: string | undefined,
+  name: string,
   run: (onSuccess: () => void) => Promise<number>,
 ): Promise<number> {
-  if (name === undefined) return run(() => {});
   const destination = await claimDestination(name);
   let hasSucceeded = false;
 

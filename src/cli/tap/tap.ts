@@ -13,7 +13,6 @@ import { JoinedTap, serveAlone, type TapPage } from '../link/joined-tap';
 import { endsWithin } from '../link/patience';
 import type { Command } from '../network/child';
 import type { PageOptions, TlsOptions } from '../options';
-import { keepSaving, keepSavingUnattended } from '../save/keep-saving';
 import { print, tell } from '../terminal';
 import { createHttpTap } from './http-tap';
 import { interceptorFor } from './interceptor-for';
@@ -35,6 +34,9 @@ const RULES_MS = 2000;
 const SILENT_SAVING_MS = 500;
 const STILL_SAVING = 'Still saving. Another Ctrl-C quits at once, but may leave a secret unmasked.';
 
+/** It is most of a tap's code. */
+const saving = (): Promise<typeof import('../save/keep-saving')> => import('../save/keep-saving');
+
 export async function tap(
   address: string | undefined,
   command: Command | undefined,
@@ -54,7 +56,8 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
   const dialer = dialerFor(options, [{ address: server.href }]);
   const log = new TapLog(server.href, headers, options);
   const interceptor = interceptorFor(log, options.fault);
-  const finishSaving = options.save === undefined ? undefined : await keepSaving(log, options.save);
+  const finishSaving =
+    options.save === undefined ? undefined : await (await saving()).keepSaving(log, options.save);
   const page = await showInPage({ log, dialer, interceptor }, options);
   const finish = startRecording(log, page, finishSaving, options);
   try {
@@ -77,7 +80,8 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
 async function tapCommand(command: Command, options: TapOptions): Promise<number> {
   const log = new TapLog(stdioAddress(checkedCommand(command)), [], options);
   const interceptor = interceptorFor(log, options.fault);
-  const finishSaving = options.save === undefined ? undefined : keepSavingUnattended(log, options.save);
+  const finishSaving =
+    options.save === undefined ? undefined : (await saving()).keepSavingUnattended(log, options.save);
   const page = await showInPage({ log, interceptor }, options).catch(() => {
     // A client may start its server again before the last one has gone.
     tell(`Port ${options.port} cannot be used, so the page is on another.`);

@@ -1,6 +1,6 @@
 /** Paths to Node and to Wirelens that still work when a client starts a tap, weeks later and with no PATH. */
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import which from 'which';
@@ -26,9 +26,9 @@ export function findLauncher(dist = OWN_DIST): Launcher & { install(): void } {
   };
 }
 
-/** Two installs from Git may share a version. The entry names the other files by their hashes. */
+/** Two installs from Git may share a version. main.js names the other files by their hashes. */
 function buildOf(dist: string): string {
-  const entry = readFileSync(join(dist, 'cli', 'wirelens.js'));
+  const entry = readFileSync(join(dist, 'cli', 'main.js'));
   return `${version}-${createHash('sha256').update(entry).digest('hex').slice(0, 8)}`;
 }
 
@@ -45,8 +45,8 @@ function copyPackage(dist: string, copy: string): void {
   makePrivateFolder(dirname(copy));
   const partial = mkdtempSync(`${copy}-`);
   try {
-    cpSync(dist, join(partial, 'dist'), { recursive: true });
-    writeFileSync(join(partial, 'package.json'), '{ "type": "module" }\n');
+    // Another run may be replacing a code cache.
+    cpSync(dist, join(partial, 'dist'), { recursive: true, filter: (path) => !path.endsWith('.cache') });
     renameSync(partial, copy);
   } finally {
     rmSync(partial, { recursive: true, force: true });
