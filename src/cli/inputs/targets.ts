@@ -4,7 +4,7 @@ import { mergeHeaders } from '../../core/capture/headers';
 import type { Header, Pins } from '../../core/capture/records';
 import { checkPins } from '../../core/engine/connections/pins';
 import type { ConfiguredServer } from '../../core/formats/config/read';
-import { PROJECT_FILE, SERVER_NAME } from '../../core/formats/project/name';
+import { SERVER_NAME } from '../../core/formats/project/name';
 import { withoutQuery } from '../../core/model/causes/explanation';
 import { hostOf, parseAddress, stdioAddress } from '../../core/net/address';
 import type { HeadersHelper } from '../../core/net/credentials/helper';

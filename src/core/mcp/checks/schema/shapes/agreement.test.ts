@@ -141,11 +141,11 @@ describe.skipIf(!hasPublishedSchemas)('beside the published schemas', () => {
     const official = officialSchema(revision);
     const shapes = shapesOf(revision);
     const ours = shapes.methodNames
-      .map((name) => [name, shapes.method(name)])
-      .filter(([method]) => revision !== MODERN_REVISION || !method.includes('tasks'))
-      .flatMap(([method, { sender }]) =>
-        (sender === 'either' ? ['client', 'server'] : [sender]).map((from) => `${from} ${method}`),
-      );
+      .filter((method) => revision !== MODERN_REVISION || !method.includes('tasks'))
+      .flatMap((method) => {
+        const { sender } = shapes.method(method);
+        return (sender === 'either' ? ['client', 'server'] : [sender]).map((from) => `${from} ${method}`);
+      });
     expect(ours.sort()).toEqual(official.calls.map(({ from, method }) => `${from} ${method}`).sort());
 
     const specimens = sampleSpecimens(revision, official);
