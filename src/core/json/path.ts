@@ -1,5 +1,5 @@
 import { parseJson } from './parse';
-import { tokensOf } from './text';
+import { isOpener, tokensOf } from './text';
 
 export type Path = (string | number)[];
 
@@ -22,22 +22,19 @@ export function parsePath(text: string): Path {
   });
 }
 
-export const startsWithPath = (path: Path, start: Path): boolean =>
-  start.every((step, index) => step === path[index]);
-
-/** Each string, number and literal of JSON text, with its offset. Its path changes with the next, so copy it to keep it. */
-export function* scalarsOf(json: string): Generator<{ text: string; start: number; path: Path }> {
+/** The first token of each value in JSON text, with its offset. Its path changes with the next, so copy that to keep it. */
+export function* valuesOf(json: string): Generator<{ token: string; start: number; path: Path }> {
   const path: Path = [];
   let isKeyDue = false;
   for (const [start, end] of tokensOf(json)) {
-    const text = json.slice(start, end);
+    const token = json.slice(start, end);
     const step = path.at(-1);
-    if (text === '{' || text === '[') path.push(text === '{' ? '' : 0);
-    else if (text === '}' || text === ']') path.pop();
-    else if (text === ',') path[path.length - 1] = typeof step === 'number' ? step + 1 : '';
-    else if (isKeyDue) path[path.length - 1] = keyIn(text);
-    else if (text !== ':') yield { text, start, path };
-    isKeyDue = text === '{' || (text === ',' && typeof step === 'string');
+    if (token === '}' || token === ']') path.pop();
+    else if (token === ',') path[path.length - 1] = typeof step === 'number' ? step + 1 : '';
+    else if (isKeyDue) path[path.length - 1] = keyIn(token);
+    else if (token !== ':') yield { token, start, path };
+    if (isOpener(token)) path.push(token === '{' ? '' : 0);
+    isKeyDue = token === '{' || (token === ',' && typeof step === 'string');
   }
 }
 
@@ -51,6 +48,6 @@ export function findValue(
   json: string,
   test: (key: string | number | undefined, value: string) => boolean,
 ): Path | undefined {
-  for (const { text, path } of scalarsOf(json)) if (test(path.at(-1), text)) return path;
+  for (const { token, path } of valuesOf(json)) if (!isOpener(token) && test(path.at(-1), token)) return path;
   return undefined;
 }

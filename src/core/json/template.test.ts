@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { parseJson } from './parse';
 import { Template } from './template';
 
 const around = (value) => `{"kind": "a.b(c)", "free": {"list": [${value}, true]}}`;
@@ -25,8 +26,23 @@ describe('a template', () => {
     expect(fits).toBeGreaterThan(100);
   });
 
+  it('fits any object as deep as its sample’s, and nothing that is not JSON', () => {
+    const template = Template.of(around('{"a": [1]}'), [['free', 'list', 0]]);
+    const piece = fc.constantFrom('{', '}', '[', ']', ',', ', ', '"k":', '"k"', '1', 'null', '"k":1', '[]');
+    let fits = 0;
+    const isSound = fc.property(fc.array(piece, { maxLength: 5 }), (pieces) => {
+      const value = `{${pieces.join('')}}`;
+      const isFit = template.match(around(value)) !== undefined;
+      expect(isFit).toBe(parseJson(value).ok);
+      if (isFit && pieces.length > 0) fits++;
+    });
+    fc.assert(isSound, { seed: 20270102, numRuns: 2000 });
+    expect(fits).toBeGreaterThan(20);
+    expect(template.match(around('{"a": [[1]]}'))).toBeUndefined();
+  });
+
   it('lets only the free values differ', () => {
-    const template = Template.of(around('1'), [['free']]);
+    const template = Template.of(around('1'), [['free', 'list', 0]]);
     expect(template.match(around('22'))).toBe('');
     for (const other of [around('"1"'), around('1').replace('true', 'null'), around('1').replace('.', 'x')])
       expect(template.match(other)).toBeUndefined();

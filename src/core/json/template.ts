@@ -1,20 +1,41 @@
-import { scalarsOf, startsWithPath, type Path } from './path';
+import { valuesOf, type Path } from './path';
+import { endOfValue } from './scan';
 
 const UNESCAPED = String.raw`[^"\\\0-\x1f]*`;
-/** Not the empty string, which often counts as absent. */
-const STRING = String.raw`"(?!")${UNESCAPED}(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${UNESCAPED})*"`;
+const STRING = String.raw`"${UNESCAPED}(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})${UNESCAPED})*"`;
 /** Not so large that it becomes Infinity. */
 const NUMBER = String.raw`-?(?:0|[1-9]\d{0,99})(?:\.\d+)?(?:[eE][+-]?\d\d?)?`;
-const KINDS = [STRING, NUMBER].map((source) => ({ source, whole: new RegExp(`^${source}$`) }));
+
+/** Python writes a space after each comma and colon. */
+const container = (open: string, item: string, close: string): string =>
+  `\\${open}(?:${item}(?:, ?(?!\\${close})|(?=\\${close})))*\\${close}`;
+const arrayOf = (value: string): string => container('[', value, ']');
+const objectOf = (value: string): string => container('{', `${STRING}: ?${value}`, '}');
+
+function anyValue(depth: number): string {
+  const containers = depth > 0 ? [arrayOf, objectOf].map((of) => of(anyValue(depth - 1))) : [];
+  return `(?:${[STRING, NUMBER, 'true|false|null', ...containers].join('|')})`;
+}
+
+/** What a value may be replaced by: the first of these that it is itself. The empty string often counts as absent. */
+const KINDS = [
+  `(?!"")${STRING}`,
+  NUMBER,
+  ...[0, 1, 2].map(anyValue).flatMap((value) => [arrayOf(value), objectOf(value)]),
+];
+const wholes: RegExp[] = [];
+
+const kindOf = (value: string): string | undefined =>
+  KINDS.find((kind, index) => (wholes[index] ??= new RegExp(`^${kind}$`)).test(value));
 
 /** A longer pattern takes more time to compile than it saves. */
-const MAX_SOURCE = 4000;
+const MAX_SOURCE = 8000;
 
 const literally = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
 /**
- * Recognises the JSON texts that differ from a sample only in some of its strings and numbers. A text that fits is valid
- * JSON with the sample's structure, and matching it is several times faster than parsing it.
+ * Recognises the JSON texts that differ from a sample only in certain values. A text that fits is valid JSON, and
+ * matching it is several times faster than parsing it.
  */
 export class Template {
   readonly #pattern: RegExp;
@@ -25,14 +46,17 @@ export class Template {
     this.#around = around;
   }
 
-  /** Values at or under the `free` paths may differ. So may the one at `kept`, which `match` returns. */
+  /** The values at the `free` paths may be others of their type. So may the one at `kept`, which `match` returns. */
   static of(sample: string, free: Path[], kept?: Path): Template | undefined {
     let [source, copiedTo] = ['', 0];
     let around: [string, string] | undefined;
-    for (const { text, start, path } of scalarsOf(sample)) {
-      const isKept = kept?.length === path.length && startsWithPath(path, kept);
-      if (!isKept && !free.some((above) => startsWithPath(path, above))) continue;
-      const kind = KINDS.find(({ whole }) => whole.test(text))?.source;
+    for (const { start, path } of valuesOf(sample)) {
+      const isHere = (other?: Path): boolean =>
+        other?.length === path.length && other.every((step, index) => step === path[index]);
+      const isKept = isHere(kept);
+      if (!isKept && !free.some(isHere)) continue;
+      const text = sample.slice(start, endOfValue(sample, start));
+      const kind = kindOf(text);
       // Under a duplicate key, the kept value might not be the one that counts.
       if (isKept && (around || !kind)) return undefined;
       if (!kind) continue;

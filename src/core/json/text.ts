@@ -6,7 +6,7 @@ import { endOfToken, endOfValue, skipSpace } from './scan';
 
 export type Member = [key: string, valueText: string];
 
-const isOpener = (character: string): boolean => character === '{' || character === '[';
+export const isOpener = (character: string): boolean => character === '{' || character === '[';
 const isCloser = (character: string): boolean => character === '}' || character === ']';
 
 /** Where each token starts and ends. The text may be cut off or malformed. */

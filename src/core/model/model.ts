@@ -224,7 +224,8 @@ export class Model {
       reader: readAs && readers.reader(readAs),
       check: readAs && readers.checks(readAs),
       isProvoked: (exchange, about) => !!this.interventions?.isProvoked(exchange, about),
-      reportCount: () => this.reporter.count,
+      reporter: this.reporter,
+      findings: this.findings,
       onMessage: (message) => this.#decoded.push(message),
     });
   }

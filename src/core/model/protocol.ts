@@ -59,7 +59,7 @@ export interface Reader {
 
 /** How a message may change and still be a repeat. Its protocol vouches that no reader or rule can tell the difference. */
 export interface Variation {
-  /** The strings and numbers at or under these places may be any others. Of those, only the latest count. */
+  /** These may be any other values of their type, of which only the latest count. */
   free: Json[];
   /** A number that may change as long as it rises, among all the messages of its `series`. */
   rising?: { at: Json; series: string };

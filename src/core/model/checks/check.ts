@@ -43,7 +43,7 @@ export interface Check {
   response?(exchange: Exchange): void;
   /**
    * Runs after the protocol's reader, for a flood's events too, so it must be cheap. A message that is only a `Variation`
-   * of one without findings may be left out, here and in `frame`.
+   * of the two before it may be left out, here and in `frame`, and is then taken to have their findings.
    */
   message?(message: Message): void;
   /** Says that none of this message's variations may be left out. */

@@ -42,7 +42,7 @@ const repeatOn = (
 });
 
 /** The findings of one connection, rule, side and level. */
-interface Kind {
+export interface Kind {
   tally: FindingTally;
   kept: Finding[];
   /** The rows of the repeats that were not kept. */
@@ -59,14 +59,28 @@ export class Findings {
   readonly #unobserved = new Map<string, Unobserved>();
 
   add(finding: Finding): void {
-    const kind = this.#kinds.get(kindOf(finding)) ?? { tally: { ...finding, count: 0 }, kept: [] };
-    this.#kinds.set(kindOf(finding), kind);
+    const key = kindOf(finding);
+    let kind = this.#kinds.get(key);
+    if (!kind) this.#kinds.set(key, (kind = { tally: { ...finding, count: 0 }, kept: [] }));
     if (++kind.tally.count > KEPT_PER_KIND) {
       if (!kind.further) this.#overflowing.push(kind);
       return (kind.further ??= new RowSet()).add(finding.row);
     }
     kind.kept.push(finding);
     this.#byRow.set(finding.row, [...(this.#byRow.get(finding.row) ?? NONE), finding]);
+  }
+
+  /** The kinds of a row's findings that were only counted. */
+  countedOn(row: number): Kind[] {
+    return this.#overflowing.filter((kind) => kind.further!.has(row));
+  }
+
+  /** Counts one more finding of each of those kinds. */
+  countAgain(kinds: Kind[], row: number): void {
+    for (const kind of kinds) {
+      kind.tally.count++;
+      kind.further!.add(row);
+    }
   }
 
   /** An audit has ended, and what it found replaces what earlier audits of these connections did. */
@@ -103,7 +117,7 @@ export class Findings {
 
   onRow(row: number): Finding[] {
     const kept = this.#byRow.get(row) ?? NONE;
-    const further = this.#overflowing.filter((kind) => kind.further!.has(row));
+    const further = this.countedOn(row);
     return further.length === 0 ? kept : [...kept, ...further.map(({ tally }) => repeatOn(row, tally))];
   }
 

@@ -3,7 +3,9 @@ import type { Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { errorCodeOf, isResponse, METHOD_NOT_FOUND, type Envelope } from '../../framing/json-rpc';
 import type { Checks } from '../checks/check';
+import type { Findings, Kind } from '../checks/findings';
 import type { Pauses } from '../checks/pauses';
+import type { Reporter } from '../checks/reporter';
 import type { Connection } from '../connection';
 import { noteReply } from '../operations/delivery';
 import { failIfLossy } from '../operations/lossy-result';
@@ -27,16 +29,18 @@ export interface ExchangeContext {
   protocol: Protocol | undefined;
   reader: Reader | undefined;
   check: Checks | undefined;
+  reporter: Reporter;
+  findings: Findings;
   isProvoked(exchange: Exchange, operation: Operation | undefined): boolean;
-  /** How many reports the checks have made so far, whatever became of them. */
-  reportCount(): number;
   onMessage(message: Message): void;
 }
 
-/** A frame's only message, in which no rule found anything, and which may therefore stand for its repeats. */
+/** A frame's only message, which may stand for its repeats. */
 export interface Reading {
   message: Message;
   framing: RowFraming;
+  /** All that the checks found in it, which has come so often that it is only counted. */
+  faults: Kind[];
 }
 
 type Facts = Omit<RowFacts, 'kind'> & { kind: RowKind; isUnknownMethod?: boolean };
@@ -107,24 +111,28 @@ export class FrameReader {
     return this.#context.protocol?.variationOf(message);
   }
 
-  /** Reads a server's frame, and returns the reading if the same frame again would add nothing but a row. */
+  /** Reads a server's frame, and returns the reading unless the frames like it need reading too. */
   readRepeatable(frame: Frame, framing: RowFraming): Reading | undefined {
-    const context = this.#context;
-    const reports = context.reportCount();
+    const { reporter, findings, check } = this.#context;
+    const before = reporter.count;
     const message = this.read(frame, 'server', framing);
-    if (!message || context.reportCount() > reports || context.check?.needsRepeats(message)) return undefined;
+    if (!message || check?.needsRepeats(message)) return undefined;
+    // A fault may lie in the SSE id, which no other frame shares.
+    const faults = frame.sse?.id === undefined ? findings.countedOn(message.row) : [];
+    if (reporter.count > before + faults.length) return undefined;
     const { action, interference, isCarrier } = this.#exchange;
     // These follow each message: an action its replies, a tap its changes, and a channel its answers.
     const isFollowed = action?.outcome === 'requested' || interference || (isCarrier && message.call);
-    return isFollowed ? undefined : { message, framing };
+    return isFollowed ? undefined : { message, framing, faults };
   }
 
   /** Gives a repeat its row. Its SSE id is its own, so that is still checked. */
-  repeat({ message, framing }: Reading, frame: Frame): void {
+  repeat({ message, framing, faults }: Reading, frame: Frame): void {
     const exchange = this.#exchange;
-    const { rows, check } = this.#context;
+    const { rows, findings, check } = this.#context;
     const row = (exchange.lastRow = rows.repeat(message.row, frame.start, frame.end - frame.start));
     exchange.eventCount++;
+    findings.countAgain(faults, row);
     if (frame.sse?.id === undefined) return;
     this.#readSseFields(frame);
     const contents: Decoded[] = [{ type: 'message', envelope: message.envelope }];

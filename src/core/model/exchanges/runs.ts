@@ -1,6 +1,6 @@
 /**
- * A flood is mostly the same few messages with other words in them. In a run of such frames, only the first and the last
- * of each shape are parsed, read and checked. Those between would say nothing new, and only get their rows.
+ * A flood is mostly the same few messages with other words in them. In a run of such frames, only the first two and
+ * the last of each shape are parsed, read and checked. Those between would say nothing new, and only get their rows.
  */
 import type { Frame } from '../../framing/frame';
 import { Template } from '../../json/template';
@@ -36,6 +36,9 @@ const isPlain = ({ text, start, end, sse, isLossy, problem }: Frame): boolean =>
   problem === undefined &&
   sse?.retry === undefined &&
   sse?.stray === undefined;
+
+const haveSameFaults = ({ faults }: Reading, other: Reading | undefined): boolean =>
+  faults.length === other?.faults.length && faults.every((kind) => other.faults.includes(kind));
 
 /** Reads the frames that arrive together on one response. */
 export class RunReader {
@@ -91,13 +94,16 @@ export class RunReader {
     const last = new Map<Shape, Repeat>();
     for (let index = run.length - 1; index >= 0 && last.size < this.#shapes.length; index--)
       if (!last.has(run[index]!.shape)) last.set(run[index]!.shape, run[index]!);
-    /** The readings that may stand for later frames of their shape. */
-    const readings = new Map<Shape, Reading | undefined>();
+    const latest = new Map<Shape, Reading | undefined>();
+    /** Readings that agree with the one before. A shape's first frame may differ, such as by ending a rise. */
+    const settled = new Map<Shape, Reading>();
     for (let index = 0; index < run.length;) {
       const { shape, frame } = run[index]!;
-      const [reading, lastOfShape] = [readings.get(shape), last.get(shape)];
+      const [reading, lastOfShape] = [settled.get(shape), last.get(shape)];
       if (!reading || run[index] === lastOfShape) {
-        readings.set(shape, this.#frames.readRepeatable(frame, this.#framing));
+        const fresh = this.#frames.readRepeatable(frame, this.#framing);
+        if (fresh && haveSameFaults(fresh, latest.get(shape))) settled.set(shape, fresh);
+        latest.set(shape, fresh);
         index++;
         continue;
       }

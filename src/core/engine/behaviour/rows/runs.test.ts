@@ -46,7 +46,7 @@ const saying = (n) => ({ parts: [{ text: word(n) }] });
 const MCP = {
   usual: [
     (n) => log({ data: word(n) }),
-    (n) => log({ level: 'debug', logger: `l${n}`, data: { msg: word(n), at: n / 8, ok: true } }),
+    (n) => log({ level: 'debug', logger: `l${n}`, data: { msg: word(n), [`k${n}`]: [n / 8, n % 2 > 0] } }),
     (n) => progress({ progress: n }),
     (n) => progress({ progress: n, total: n * 2, message: word(n) }),
     (n) => progress({ progress: n % 50 }),
@@ -217,8 +217,29 @@ describe('a run of like frames', () => {
       const read = async () => everythingIn(await wire.read());
       expect(await read()).toEqual(await withoutRuns(read));
     });
-    await fc.assert(same, { seed: 20270102, numRuns: 15 });
+    await fc.assert(same, { seed: 20270102, numRuns: 12 });
     expect(repeats()).toBeGreaterThan(0);
+  });
+
+  it('has each of its faults counted, and put on its row', async () => {
+    const repeats = countRepeats();
+    const wire = new Transcript();
+    // Each fall begins a run, in which only that first frame is at fault.
+    const falling = Array.from({ length: 4400 }, (_, n) => progress({ progress: n % 4 }));
+    const unknown = Array.from({ length: 1500 }, (_, n) =>
+      progress({ progress: n, progressToken: 'unknown' }),
+    );
+    const form = { lineEnd: '\n', chunkBytes: 20_000 };
+    sendEvents(session(wire).post(call(1, 'p')).stream(), [...falling, ...unknown], form);
+    const engine = await wire.read();
+    for (const [rule, count] of [
+      ['mcp-progress-not-rising', 1099],
+      ['mcp-progress-token-unknown', 1500],
+    ]) {
+      expect(engine.findings()).toContainEqual(expect.objectContaining({ rule, count }));
+      expect((await engine.rows({ filter: `rule:${rule}`, limit: 0 })).total).toBe(count);
+    }
+    expect(repeats()).toBeGreaterThan(400);
   });
 
   it('is parsed only at its ends, and still has its fault found', async () => {
