@@ -1,37 +1,48 @@
+import { startFlood } from '../servers';
 import { bench, expect, fillIn, longestTask, percentile, timeToResult, untilCaughtUp } from './bench';
 import { floor } from './floor';
 
 const RUNS = 3;
 
-const STREAMS = {
-  'MCP events': {
-    path: '/mcp',
-    address: (origin) => `${origin}/mcp`,
-    request: (count) => ({ method: 'tools/call', params: { name: 'flood', arguments: { count } } }),
-    values: (count) => ({ count }),
-    filter: 'method:notifications/message',
-  },
-  'A2A chunks': {
-    path: '/rpc',
-    address: (origin) => origin,
-    request: (count) => ({
-      method: 'SendStreamingMessage',
-      params: { message: { parts: [{ text: `${count}` }] } },
-    }),
-    values: (count) => ({ Message: count }),
-    filter: 'method:artifactUpdate',
-  },
+const MCP = {
+  path: '/mcp',
+  address: (origin) => `${origin}/mcp`,
+  request: (count) => ({ method: 'tools/call', params: { name: 'flood', arguments: { count } } }),
+  values: (count) => ({ count }),
+  filter: 'method:notifications/message',
 };
 
-for (const [name, { path, address, request, values, filter }] of Object.entries(STREAMS)) {
-  for (const count of [100_000, 1_000_000]) {
-    bench(`${count.toLocaleString('en-US')} ${name}`, async ({ app, page, context, flood, figure }) => {
+const A2A = {
+  path: '/rpc',
+  address: (origin) => origin,
+  request: (count) => ({
+    method: 'SendStreamingMessage',
+    params: { message: { parts: [{ text: `${count}` }] } },
+  }),
+  values: (count) => ({ Message: count }),
+  filter: 'method:artifactUpdate',
+};
+
+const STREAMS = {
+  'MCP events': { ...MCP, counts: [100_000, 1_000_000] },
+  'A2A chunks': { ...A2A, counts: [100_000, 1_000_000] },
+  'logs in Chinese, with emoji': { ...MCP, events: 'chinese' },
+  'structured logs, with SSE ids and CRLF': { ...MCP, events: 'structured', blankLine: '\r\n\r\n' },
+  // Each is a message of its own, so none is a repeat.
+  'A2A status messages': { ...A2A, events: 'status', filter: 'method:statusUpdate state:working' },
+};
+
+for (const [name, stream] of Object.entries(STREAMS)) {
+  const { path, address, request, values, filter, events, blankLine, counts = [300_000] } = stream;
+  for (const count of counts) {
+    bench(`${count.toLocaleString('en-US')} ${name}`, async ({ app, page, context, serve, figure }) => {
+      const flood = await serve(startFlood({ events }));
       const { origin } = new URL(flood.url);
       const [floors, times, tasks, lags] = [[], [], [], []];
       for (let run = 0; run < RUNS; run++) {
         const bare = await context.newPage();
         await bare.goto(`${origin}/blank`);
-        floors.push(await bare.evaluate(floor, [path, request(count)]));
+        floors.push(await bare.evaluate(floor, [path, request(count), blankLine]));
         await bare.close();
 
         await app.connect(address(origin));

@@ -1,5 +1,5 @@
 /** Runs in a bare page: the least that any client of the stream has to do. */
-export async function floor([path, request]) {
+export async function floor([path, request, blankLine = '\n\n']) {
   const start = performance.now();
   const response = await fetch(path, {
     method: 'POST',
@@ -8,7 +8,7 @@ export async function floor([path, request]) {
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   let rest = '';
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    const events = (rest + decoder.decode(piece.value, { stream: true })).split('\n\n');
+    const events = (rest + decoder.decode(piece.value, { stream: true })).split(blankLine);
     rest = events.pop();
     for (const event of events) JSON.parse(event.slice(event.indexOf('data: ') + 6));
   }

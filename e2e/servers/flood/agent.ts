@@ -18,7 +18,7 @@ export interface Send {
   params: { message: { parts: { text: string }[] } };
 }
 
-export function streamChunks(res: ServerResponse, { id, params }: Send): Promise<void> {
+export function streamChunks(res: ServerResponse, { id, params }: Send, events: string): Promise<void> {
   const ids = `"taskId":"t${String(id)}","contextId":"c1"`;
   const event = (result: string): string =>
     `data: {"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":{${result}}}\n\n`;
@@ -26,10 +26,14 @@ export function streamChunks(res: ServerResponse, { id, params }: Send): Promise
     event(
       `"artifactUpdate":{${ids},"artifact":{"artifactId":"a1","parts":[{"text":"word ${seq} "}]},"append":${seq > 1}}`,
     );
+  const status = (seq: number): string =>
+    event(
+      `"statusUpdate":{${ids},"status":{"state":"TASK_STATE_WORKING","message":{"messageId":"m${seq}",${ids},"role":"ROLE_AGENT","parts":[{"text":"word ${seq} "}]}}}`,
+    );
   openStream(res).write(
     event(`"task":{${ids.replace('taskId', 'id')},"status":{"state":"TASK_STATE_WORKING"}}`),
   );
-  return flood(res, { count: params.message.parts[0]?.text }, chunk, () =>
+  return flood(res, { count: params.message.parts[0]?.text }, events === 'status' ? status : chunk, () =>
     event(`"statusUpdate":{${ids},"status":{"state":"TASK_STATE_COMPLETED"}}`),
   );
 }

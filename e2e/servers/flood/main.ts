@@ -1,5 +1,5 @@
 // An MCP 2025-11-25 load server, with no SDK to slow it down.
-//   node --import tsx e2e/servers/flood/main.ts <port> [--tools N]
+//   node --import tsx e2e/servers/flood/main.ts <port> [--tools N] [--events logs|chinese|structured|status]
 // POST /mcp has the tools flood {count, bytes, perSecond} and big {megabytes}; agent.ts is an A2A agent at
 // the same origin; probes.ts has the other routes.
 import type { IncomingMessage, ServerResponse } from 'node:http';
@@ -17,7 +17,10 @@ interface Message {
   params: ToolCall;
 }
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { tools: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { tools: { type: 'string' }, events: { type: 'string', default: 'logs' } },
+});
 const port = Number(positionals[0]);
 if (!Number.isInteger(port)) {
   console.error('usage: main.ts <port> [--tools N]');
@@ -39,7 +42,7 @@ async function answer(res: ServerResponse, { id, method, params }: Message): Pro
   if (method === 'notifications/cancelled')
     Object.assign(stats, { cancels: stats.cancels + 1, canceledAt: Date.now() });
   if (id === undefined || !method) return void res.writeHead(202).end();
-  if (method === 'tools/call') return callTool(res, id, params);
+  if (method === 'tools/call') return callTool(res, id, params, values.events);
   const result = RESULTS[method];
   const outcome = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
   sendJson(res, { jsonrpc: '2.0', id, ...outcome });
@@ -57,7 +60,7 @@ async function route(req: IncomingMessage, res: ServerResponse): Promise<unknown
   const probe = PROBES[pathname];
   if (probe) return probe(res, searchParams);
   if (pathname === '/.well-known/agent-card.json') return sendJson(res, cardAt(url));
-  if (pathname === '/rpc') return streamChunks(res, (await json(req)) as Send);
+  if (pathname === '/rpc') return streamChunks(res, (await json(req)) as Send, values.events);
   if (pathname !== '/mcp') return res.writeHead(404).end();
   if (req.method !== 'POST') return res.writeHead(405).end();
   return answer(res, (await json(req)) as Message);

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { clamp, logEvent, MAX_STREAM_MS, openStream, resultEvent, sendJson, textResult } from './wire';
+import { clamp, EVENTS, MAX_STREAM_MS, openStream, resultEvent, sendJson, textResult } from './wire';
 
 /** The first four describe the latest call of `flood` or `big`. Times are `Date.now()` values. */
 export interface FloodStats {
@@ -44,13 +44,18 @@ export function listTools(count: number): object[] {
   return tools;
 }
 
-export async function callTool(res: ServerResponse, id: unknown, call: ToolCall): Promise<void> {
+export async function callTool(
+  res: ServerResponse,
+  id: unknown,
+  call: ToolCall,
+  events: string,
+): Promise<void> {
   const { name, arguments: args = {} } = call;
   if (name !== 'flood' && name !== 'big') return sendJson(res, textResult(id, `${name} done`));
   Object.assign(stats, { sent: 0, startedAt: Date.now(), finishedAt: 0, sentAt: [] });
   res.on('finish', () => (stats.finishedAt = Date.now()));
   if (name === 'big') return big(res, id, args);
-  return flood(openStream(res), args, logEvent, (count) => resultEvent(id, `flood done ${count}`));
+  return flood(openStream(res), args, EVENTS[events]!, (count) => resultEvent(id, `flood done ${count}`));
 }
 
 function tool(name: string, description: string, type: string, fields: string[]): object {

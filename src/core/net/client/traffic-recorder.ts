@@ -18,6 +18,8 @@ import type { OperationController } from './driver';
 import { LiveConnection } from './live-connection';
 import type { CancelInTap, ProtocolModules, TapObserver } from './protocol-module';
 
+const IDENTITY_KEYS = ['protocol', 'version', 'transport', 'name'] as const;
+
 interface TrafficSource extends TapNames {
   /** The server's address. */
   address: string;
@@ -105,7 +107,8 @@ export class TrafficRecorder {
   #identify(message: Message): void {
     if (message.exchange.request.probe !== undefined) return;
     const identity = this.#observers.get(message.exchange.request.protocol)?.identify(message);
-    if (!identity || JSON.stringify(identity) === JSON.stringify(this.live.connection.identity)) return;
+    const known = this.live.connection.identity;
+    if (!identity || IDENTITY_KEYS.every((key) => identity[key] === known?.[key])) return;
     this.live.setStatus({ phase: 'connected', identity });
   }
 }
