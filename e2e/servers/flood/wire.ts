@@ -20,7 +20,7 @@ export function resultEvent(id: unknown, text: string): string {
 }
 
 /** An event whose JSON is `bytes` long (at least about 115). Templated, so that the server is not the limit. */
-function logEvent(seq: number, bytes: number): string {
+export function logEvent(seq: number, bytes: number): string {
   const head = `{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"seq=${seq} sent=${Date.now()} `;
   return `event: message\ndata: ${head.padEnd(bytes - 3, 'lorem ipsum ')}"}}\n\n`;
 }
