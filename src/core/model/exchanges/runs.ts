@@ -10,8 +10,8 @@ import type { RowFraming } from './frame-contents';
 
 interface Shape {
   template: Template;
-  /** Its sample's frame. */
-  frame: Frame;
+  type: Frame['type'];
+  eventName: string | undefined;
   series: string | undefined;
   appends: boolean;
 }
@@ -83,7 +83,7 @@ export class RunReader {
   #recognise(frame: Frame): Repeat | undefined {
     if (!isPlain(frame)) return undefined;
     for (const shape of this.#shapes) {
-      if (frame.type !== shape.frame.type || frame.sse?.event !== shape.frame.sse?.event) continue;
+      if (frame.type !== shape.type || frame.sse?.event !== shape.eventName) continue;
       const value = shape.template.match(frame.text!);
       if (value !== undefined) return { frame, shape, value };
     }
@@ -131,6 +131,15 @@ export class RunReader {
     const { free, rising, appended } = variation;
     const paths = free.map(({ path }) => path);
     const template = Template.of(frame.text!, paths, (rising?.at ?? appended)?.path);
-    return template && { template, frame, series: rising?.series, appends: appended !== undefined };
+    const { type, sse } = frame;
+    return (
+      template && {
+        template,
+        type,
+        eventName: sse?.event,
+        series: rising?.series,
+        appends: appended !== undefined,
+      }
+    );
   }
 }
