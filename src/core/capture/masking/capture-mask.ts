@@ -204,7 +204,7 @@ export class CaptureMask {
     const bytes = await body.readInto(room.subarray(0, end - base), base);
     if (open) this.#open.delete(body);
     if (isReopened) this.#patches.remove(open.patches, step.segments);
-    for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn })) {
+    for (const span of this.#secrets.spansIn(asCharacters(bytes), { seenUpTo: from - base, goesOn, bytes })) {
       if (span.standIn === span.value || (span.isOpen && isRescan)) continue;
       const added = this.#mask(span, [...patchesFor(span, body, base, bytes)], span.isOpen, step);
       if (span.isOpen) this.#open.set(body, { start: base + span.start, end, exchange, patches: added });

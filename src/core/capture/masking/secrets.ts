@@ -5,7 +5,7 @@ import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './n
 import { findSecrets } from './rules/find-secrets';
 import { endOf, replaced, withoutOverlaps, type Found } from './rules/found';
 import { unescaped } from './rules/patterns';
-import { candidatesIn } from './rules/prefilter';
+import { candidatesIn, type Candidates } from './rules/prefilter';
 import {
   fitted,
   isStandIn,
@@ -46,6 +46,8 @@ export interface Window {
   seenUpTo?: number;
   /** Whether more text will follow. */
   goesOn?: boolean;
+  /** The bytes that `asCharacters` made the text from, which are quicker to search. */
+  bytes?: Uint8Array;
 }
 
 /**
@@ -84,7 +86,7 @@ export class Secrets {
   /** The keys under which the user's own choices have left a bare `*` or `0`, which does not look like a stand-in. */
   readonly shortStandInKeys = new Set<string>();
   /** Called with every text that is searched, and what was found in it. */
-  onSearched: ((text: string, spans: Found[], window: Window) => void) | undefined;
+  onSearched: ((text: string, spans: Found[], window: Window, places: Candidates) => void) | undefined;
   readonly #capacity: number;
   /** What has been masked, by value. A value that is a stand-in already stays as it is. */
   #masked = new Map<string, Masked>();
@@ -157,7 +159,7 @@ export class Secrets {
     const { seenUpTo = 0, goesOn = false } = window;
     const isOpen = (found: Found): boolean =>
       goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
-    const candidates = candidatesIn(text);
+    const candidates = candidatesIn(text, window.bytes);
     this.#noteStandIns(text);
     // What lies at the start of a window lacks its context, and was judged with the previous window.
     const named = (scope === 'known' ? [] : findSecrets(text, this.keys, candidates)).filter(
@@ -169,7 +171,7 @@ export class Secrets {
       ({ value, spelled = value }) => scope !== 'credentials' || this.known.isCredential(spelled),
     );
     const merged = withoutOverlaps(text, all);
-    this.onSearched?.(text, merged, window);
+    this.onSearched?.(text, merged, window, candidates);
     for (const found of merged) if (isTooShortToMark(found)) this.#noteKeyOf(found, text);
     const spans = merged
       .filter((found) => endOf(found) > seenUpTo - LOOKAHEAD)
@@ -258,7 +260,7 @@ function keyAbove(text: string, index: number): string | undefined {
 
 /** Returns a masked copy of the same length, for bytes that need not be text. */
 export function maskBytes(bytes: Uint8Array, secrets: Secrets, scope: Scope = 'all'): Uint8Array {
-  return withStandIns(bytes, secrets.spansIn(asCharacters(bytes), {}, scope));
+  return withStandIns(bytes, secrets.spansIn(asCharacters(bytes), { bytes }, scope));
 }
 
 export function withStandIns(bytes: Uint8Array, spans: Span[]): Uint8Array {

@@ -2,6 +2,8 @@ import { textsInBase64 } from './base64-texts';
 import { detached } from './known/known-values';
 import { endOf, type Found } from './rules/found';
 import { looksRandom } from './rules/looks-random';
+import { matchAt, raw, sticky } from './rules/patterns';
+import type { Candidates } from './rules/prefilter';
 import type { Window } from './secrets';
 import { isMasked } from './stand-ins';
 
@@ -17,8 +19,10 @@ const MAX_SUSPECTS = 2000;
 const MIN_LENGTH = 16;
 /** A longer run is a file. */
 const MAX_LENGTH = 512;
-/** Captures a long run of the characters that keys are made of. An escape before it is skipped. */
-const RUN = /\\(?:u[\da-fA-F]{4}|[nrt])|([\w+/-]{16}[\w+/-]*={0,2})/g;
+/** What follows the backslash of an escape. */
+const ESCAPE = /(?<=\\)(?:u[\da-fA-F]{4}|[nrt])/.source;
+/** Captures a long run of the characters that keys are made of, without the letters that an escape lends it. */
+const RUN = sticky(raw`(?:${ESCAPE}|(?!${ESCAPE}))([\w+/-]{16}[\w+/-]*={0,2})`);
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 /** A value under one of these names is meant to be random. */
 const AFTER_IDENTIFIER =
@@ -28,7 +32,7 @@ const BEFORE_ETAG = /^(?:W\/)?"$/;
 const SECRET_NAME = /pass|secret|token|key|auth|cred/i;
 /** A word beside a password's name, which the rules took for code or for prose. */
 const BESIDE_PASSWORD =
-  /(?:passw(?:or)?d|passphrase|secret)(?: is:?|\\*["']? ?[:=]) ?\\*["']?([A-Za-z][\w.!@#$%-]{5,60})(?![\w.([-])/gi;
+  /(?:passw(?:or)?d|passphrase|secret)(?: is:?|\\*["']? ?[:=]) ?\\*["']?([A-Za-z][\w.!@#$%-]{5,60})(?![\w.([-])/iy;
 const COMMON_WORD =
   /^(?:string|required|invalid|incorrect|missing|should|undefined|process|password|secret)/i;
 
@@ -43,13 +47,18 @@ export class Suspects {
   }
 
   /** `masked` must be in order. A value at either edge of the window is left to the neighbouring window. */
-  lookAt(text: string, masked: Found[], { seenUpTo = 0, goesOn = false }: Window): void {
-    for (const pattern of [RUN, BESIDE_PASSWORD]) {
-      let next = 0;
-      for (const { 0: whole, 1: value, index } of text.matchAll(pattern)) {
-        const end = index + whole.length;
-        if (!value || end < seenUpTo || (goesOn && end === text.length) || (seenUpTo > 0 && index === 0))
-          continue;
+  lookAt(text: string, masked: Found[], { seenUpTo = 0, goesOn = false }: Window, places: Candidates): void {
+    for (const [pattern, indexes] of [
+      [RUN, places.base64],
+      [BESIDE_PASSWORD, places.words],
+    ] as const) {
+      let [next, end] = [0, 0];
+      for (const index of indexes) {
+        const value = index >= end && matchAt(pattern, text, index)?.[1];
+        if (!value) continue;
+        end = pattern.lastIndex;
+        if (end < seenUpTo || (goesOn && end === text.length) || (seenUpTo > 0 && index === 0)) continue;
+        if (pattern === RUN ? !isRandom(value) : COMMON_WORD.test(value)) continue;
         const start = end - value.length;
         while (next < masked.length && endOf(masked[next]!) <= start) next++;
         if ((masked[next]?.start ?? end) < end || isMasked(value)) continue;
@@ -59,8 +68,7 @@ export class Suspects {
           .slice(Math.max(start - 32, previous ? endOf(previous) : 0), start)
           .split(/\\+n|\n/)
           .at(-1)!;
-        if (pattern === RUN ? isRandomRun(value, context) : !COMMON_WORD.test(value))
-          this.#add(value, context);
+        if (pattern !== RUN || !isMeantToBeRandom(value, context)) this.#add(value, context);
       }
     }
   }
@@ -75,11 +83,11 @@ export class Suspects {
   }
 }
 
-function isRandomRun(value: string, context: string): boolean {
-  if (value.length > MAX_LENGTH || !looksRandom(value, MIN_LENGTH) || AFTER_IDENTIFIER.test(context))
-    return false;
-  if (BEFORE_ETAG.test(context)) return false;
-  if (UUID.test(value) && !SECRET_NAME.test(context)) return false;
+const isRandom = (value: string): boolean => value.length <= MAX_LENGTH && looksRandom(value, MIN_LENGTH);
+
+function isMeantToBeRandom(value: string, context: string): boolean {
+  if (AFTER_IDENTIFIER.test(context) || BEFORE_ETAG.test(context)) return true;
+  if (UUID.test(value) && !SECRET_NAME.test(context)) return true;
   // Base64 that holds text is decoded and searched separately.
-  return textsInBase64(value).next().done === true;
+  return !textsInBase64(value).next().done;
 }

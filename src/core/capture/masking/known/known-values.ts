@@ -47,8 +47,8 @@ const JSON_NUMBER = sticky(
     /\d+\s*(?:[,}\]]|\\n|$)/,
   ),
 );
-/** The start of a token, cut short by an ellipsis. */
-const CLIPPED = /(?<![\w+/=.~-])[\w+/=.~-]{12,400}(?=…)/g;
+/** Captures the start of a token that an ellipsis cuts short. That comes first, since it is quick to search for. */
+const CLIPPED = /…(?<=(?<![\w+/=.~-])([\w+/=.~-]{12,400})…)/g;
 
 /** A slice keeps the whole text that it was cut from in memory. This copy does not. */
 export const detached = (text: string): string => JSON.parse(JSON.stringify(text)) as string;
@@ -140,7 +140,7 @@ export class KnownValues {
 
   /** A message of our own may quote the start of a secret, and cut it short. */
   *#clippedIn(text: string): Generator<Found> {
-    for (const { 0: clipped, index } of text.matchAll(CLIPPED)) {
+    for (const { 1: clipped = '', index: end } of text.matchAll(CLIPPED)) {
       const starts = [0, ...Array.from(clipped.matchAll(/[=/]/g), (match) => match.index + 1).slice(0, 8)];
       for (const start of starts) {
         const value = clipped.slice(start);
@@ -151,7 +151,7 @@ export class KnownValues {
         ];
         const whole = spellings.find((spelling) => spelling.startsWith(value));
         const known = whole && this.#get(whole);
-        if (known) yield { start: index + start, value, name: known.name, spelled: known.value };
+        if (known) yield { start: end - value.length, value, name: known.name, spelled: known.value };
       }
     }
   }

@@ -8,8 +8,23 @@ const encoder = new TextEncoder();
 /** Decodes each byte as one character, so that an index in the text is an index in the bytes. */
 export function asCharacters(bytes: Uint8Array): string {
   // Decoding as UTF-8 is several times faster, and gives the same for ASCII.
-  const text = utf8.decode(bytes);
-  return text.length === bytes.length && !text.includes('\uFFFD') ? text : latin1.decode(bytes);
+  return (isAscii(bytes) ? utf8 : latin1).decode(bytes);
+}
+
+/** Where the bytes, or else a copy of them, can be read four at a time. Node 20 is slow to read a `DataView`. */
+export const aligned = (bytes: Uint8Array): [buffer: ArrayBufferLike, offset: number] =>
+  bytes.byteOffset % 4 === 0 ? [bytes.buffer, bytes.byteOffset] : [new Uint8Array(bytes).buffer, 0];
+
+function isAscii(bytes: Uint8Array): boolean {
+  const words = new Int32Array(...aligned(bytes), bytes.length >> 2);
+  return !hasHighBit(words) && bytes.subarray(words.length * 4).every((byte) => byte < 0x80);
+}
+
+/** A function of its own, since code after a long loop makes V8 drop the loop's optimised form. */
+function hasHighBit(words: Int32Array): boolean {
+  for (let index = 0, { length } = words; index < length; index++)
+    if (words[index]! & 0x80808080) return true;
+  return false;
 }
 
 const CHARACTERS = latin1.decode(Uint8Array.from({ length: 256 }, (_, byte) => byte));
