@@ -1,4 +1,5 @@
 import { expose, proxy } from 'comlink';
+import { readingAhead } from '../core/capture/read-ahead';
 import type { MockView } from '../core/mock/examples';
 import type { Networks } from '../core/net/ports';
 import type { TabCopy } from '../core/workspace/open-capture';
@@ -53,11 +54,23 @@ const files = {
   },
 };
 
+/** Each read has a cost of its own, which outweighs that of a small one's bytes. */
+const READ_BYTES = 4 << 20;
+const PIECE_BYTES = 1 << 18;
+
 /** Not every browser can iterate over a stream. */
 async function* piecesOf(file: Blob): AsyncGenerator<Uint8Array> {
-  const pieceSize = 1 << 18;
-  for (let start = 0; start < file.size; start += pieceSize)
-    yield new Uint8Array(await file.slice(start, start + pieceSize).arrayBuffer());
+  const count = Math.ceil(file.size / READ_BYTES);
+  const read = readingAhead(
+    (index) => file.slice(index * READ_BYTES, (index + 1) * READ_BYTES).arrayBuffer(),
+    count,
+    1,
+  );
+  for (let index = 0; index < count; index++) {
+    const bytes = new Uint8Array(await read(index));
+    for (let start = 0; start < bytes.length; start += PIECE_BYTES)
+      yield bytes.subarray(start, start + PIECE_BYTES);
+  }
 }
 
 const api = {
@@ -67,7 +80,7 @@ const api = {
   companion: proxy(pairing.api(workspace)),
   // A getter, since each capture that is opened has its own engine.
   get engine() {
-    return proxy(workspace.engine);
+    return proxy(workspace.shownEngine);
   },
 };
 

@@ -18,6 +18,8 @@ export const useIsRestoring = create<boolean>(() => true);
 
 let opening: Promise<unknown> = Promise.resolve();
 let isRestored = false;
+/** The view of the last whole capture, which comes back if the one that is loading fails. */
+let left: { id: string | undefined; bringBack: () => void } | undefined;
 
 /**
  * Resolves once no change of capture is under way. Wait for it before acting, or the capture might be replaced
@@ -25,18 +27,29 @@ let isRestored = false;
  */
 export const captureSettled = (): Promise<unknown> => opening;
 
+/** Returns a function that undoes it. */
+function clearView(): () => void {
+  const [view, bringScratchesBack] = [useView.getState(), clearScratches()];
+  useView.setState(useView.getInitialState(), true);
+  useLeaveQuestion.getState()?.answer(false);
+  return () => (useView.setState(view, true), bringScratchesBack());
+}
+
 /** Fetches the capture's status. Row numbers and ids start again in each capture, so a change resets the view. */
 export async function syncWorkspace(): Promise<void> {
   const status = await workspace.status();
   const { generation, ...shown } = useWorkspace.getState();
-  if (isRestored) tabStorage.set('capture', status.id);
+  if (isRestored && !status.isPartial) tabStorage.set('capture', status.id);
   if (JSON.stringify(status) === JSON.stringify(shown)) return;
   const isAnother = shown.id !== undefined && status.id !== shown.id;
   if (isAnother) {
-    useView.setState(useView.getInitialState(), true);
-    clearScratches();
-    useLeaveQuestion.getState()?.answer(false);
+    const bringBack = clearView();
+    if (status.id === left?.id) left.bringBack();
+    left ??= { id: shown.id, bringBack };
   }
+  if (!status.isPartial) left = undefined;
+  // What was asked about a part of the capture may have another answer now.
+  if (shown.isPartial && !status.isPartial && !isAnother) void queryClient.invalidateQueries();
   useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
   const [capture, connection] = tabStorage.get('connection')?.split(' ') ?? [];
   if (status.id !== shown.id && status.id === capture) useView.setState({ connection });

@@ -22,12 +22,7 @@ it('lets stored segments leave memory, and reads them back as they were on the w
   expect(live.bytesInMemory).toBeLessThan(3 * MEBIBYTE);
 
   around.tab.set(undefined);
-  const restored = await OpenCapture.restored(
-    around,
-    live.writer.stored,
-    () => {},
-    () => {},
-  );
+  const restored = await OpenCapture.restored(around, live.writer.stored, () => {});
   expect(restored.bytesInMemory).toBeLessThan(3 * MEBIBYTE);
   for (const [capture, password] of [
     [live, 'letmein'],

@@ -2,6 +2,8 @@ import { Capture, type Entry } from '../capture/capture';
 import { entriesOf, type SizedRecord } from '../capture/entries';
 import { restoreSegment } from '../capture/masking/capture-mask';
 import { NO_NUMBERS, type Numbering } from '../capture/masking/numbering';
+import { readingAhead } from '../capture/read-ahead';
+import { segmentOf } from '../capture/segment-store';
 import type { Changes } from '../engine/changes';
 import { createEngine, type Engine, type Ports } from '../engine/engine';
 import type { Recording } from '../formats/recording';
@@ -21,6 +23,16 @@ export interface WorkspacePorts extends Ports {
   tab: { get(): TabCopy | undefined; set(copy: TabCopy | undefined): void };
   changes: Changes;
 }
+
+interface LoadWatcher {
+  begin(capture: OpenCapture): void;
+  advanceTo(part: number): void;
+}
+
+/** A smaller capture loads in a moment. */
+const LARGE = { bytes: 1 << 20, records: 2000 };
+/** How many batches and segments are on their way from the store while one is read. */
+const READ_AHEAD = 8;
 
 const UNFINISHED = 'The import did not finish. This is the part that had been read.';
 const STOPPED = 'You stopped the import. This is the part that had been read.';
@@ -112,14 +124,15 @@ export class OpenCapture {
     ports: WorkspacePorts,
     stored: StoredCapture,
     unlock: () => void,
-    onProgress: (part: number) => void,
+    watcher?: LoadWatcher,
   ): Promise<OpenCapture> {
     const opened = new OpenCapture(ports, stored, Promise.resolve(unlock));
+    watcher?.begin(opened);
     await opened.engine.load({
       type: 'capture',
       startedAt: stored.startedAt,
       remarks: [],
-      entries: opened.#storedEntries(onProgress),
+      entries: opened.#storedEntries((part) => watcher?.advanceTo(part)),
     });
     opened.writer.start();
     return opened;
@@ -127,6 +140,10 @@ export class OpenCapture {
 
   get isEmpty(): boolean {
     return this.#capture.length === 0;
+  }
+
+  get isLarge(): boolean {
+    return this.#capture.byteCount > LARGE.bytes || this.#capture.length > LARGE.records;
   }
 
   get bytesInMemory(): number {
@@ -157,15 +174,16 @@ export class OpenCapture {
 
   async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
     const [store, trueValues] = [this.#store, this.#trueValues];
-    const { id, batchCount } = this.writer.stored;
+    const { id, batchCount, size } = this.writer.stored;
+    const batch = readingAhead((index) => store.batch(id, index), batchCount, READ_AHEAD);
     async function* records(): AsyncGenerator<SizedRecord> {
       for (let index = 0; index < batchCount; onProgress(++index / batchCount))
-        for (const [record, length] of await store.batch(id, index))
-          yield [trueValues.restore(record), length];
+        for (const [record, length] of await batch(index)) yield [trueValues.restore(record), length];
     }
     const segment = async (index: number): Promise<Uint8Array> =>
       restoreSegment(await store.segment(id, index), index, trueValues.inBytes);
-    for await (const entry of entriesOf(records(), segment)) {
+    // The size counts the records too, so the last few of these may not exist. Nothing asks for them.
+    for await (const entry of entriesOf(records(), readingAhead(segment, segmentOf(size) + 1, READ_AHEAD))) {
       yield entry;
       this.writer.markStored();
     }

@@ -7,6 +7,7 @@ import type { Engine } from '../engine/engine';
 import type { ExportOptions, MaskReview } from '../engine/files/export';
 import { UsageError } from '../net/usage-error';
 import { OpenCapture, type WorkspacePorts } from './open-capture';
+import { Opening, type Loading } from './opening';
 import { whyNotKept, type StoredCapture } from './store';
 import { IN_ANOTHER_TAB, LOCK_PATIENCE_MS, Trash, type Deleted } from './trash';
 
@@ -14,13 +15,6 @@ interface Source {
   name?: string | undefined;
   size: number;
   bytes: AsyncIterable<Uint8Array>;
-}
-
-export interface Loading {
-  name: string;
-  /** From 0 to 1. */
-  part: number;
-  canStop: boolean;
 }
 
 export interface WorkspaceStatus {
@@ -32,6 +26,8 @@ export interface WorkspaceStatus {
   isLookingBack: boolean;
   problem: string | undefined;
   loading: Loading | undefined;
+  /** This capture is still loading. If that fails, the one before it comes back. */
+  isPartial: boolean;
   /** What the last import skipped or could not read. */
   remarks: string[];
   /** The deleted captures that Undo can still bring back. */
@@ -48,8 +44,7 @@ export class Workspace {
   /** The capture that was open before, until its last write has ended. */
   #closing: OpenCapture | undefined;
   #turn: Promise<unknown> = Promise.resolve();
-  #loading: Loading | undefined;
-  #isStopWanted = false;
+  #opening: Opening | undefined;
   /** The capture that the user has been told they would lose. */
   #warnedOf: OpenCapture | undefined;
   #problem: string | undefined;
@@ -64,18 +59,25 @@ export class Workspace {
     return this.#open.engine;
   }
 
+  /** For the page, which shows a large capture while it loads. */
+  get shownEngine(): Engine {
+    return this.#opening?.engine ?? this.engine;
+  }
+
   status(): WorkspaceStatus {
-    const { stored, problem, isBehind, isLookingBack } = this.#open.writer;
-    const isStored = stored.batchCount > 0 && !isBehind;
+    const preview = this.#opening?.preview;
+    const { stored, problem, isBehind } = (preview ?? this.#open).writer;
+    const isStored = stored.batchCount > 0 && !isBehind && !preview;
     return {
       id: stored.id,
       name: stored.name,
       isFromFile: stored.fileName !== undefined,
       isStored,
-      isLookingBack: isLookingBack || !!this.#closing?.writer.isLookingBack,
+      isLookingBack: [preview, this.#open, this.#closing].some((capture) => capture?.writer.isLookingBack),
       problem: problem ?? (isStored ? undefined : this.#problem),
-      loading: this.#loading,
-      remarks: stored.remarks ?? [],
+      loading: this.#opening?.loading,
+      isPartial: !!preview,
+      remarks: (!preview && stored.remarks) || [],
       deleted: this.#trash.contents,
     };
   }
@@ -120,8 +122,8 @@ export class Workspace {
   }
 
   async rename(id: string, name: string): Promise<void> {
-    const { writer } = this.#open;
-    if (id === writer.stored.id) writer.stored.name = name;
+    for (const capture of [this.#open, this.#opening?.preview])
+      if (id === capture?.writer.stored.id) capture.writer.stored.name = name;
     await this.#ports.store.amend(id, { name });
     this.#ports.changes.announce();
   }
@@ -155,15 +157,16 @@ export class Workspace {
   import({ name, size, bytes }: Source): Promise<void> {
     return this.#inTurn(async () => {
       await this.#warnOfLoss();
-      const loading = (this.#loading = { name: name ?? 'the file', part: 0, canStop: true });
+      const opening = (this.#opening = new Opening(name ?? 'the file', true, this.#ports.changes));
       const { readRecording } = await import('../formats/read-recording');
-      const recording = await readRecording(this.#metered(bytes, (count) => (loading.part += count / size)));
+      const recording = await readRecording(opening.metered(bytes, size));
       const opened = OpenCapture.blank(this.#ports, {
         name: (recording.type === 'capture' && recording.name) || name,
         fileName: name ?? '',
       });
+      opening.begin(opened);
       await opened
-        .fill(recording, () => this.#isStopWanted)
+        .fill(recording, () => opening.isStopWanted)
         .catch(async (error: unknown) => {
           await opened.close();
           throw error;
@@ -173,14 +176,16 @@ export class Workspace {
   }
 
   stopImport(): void {
-    this.#isStopWanted = true;
+    if (this.#opening) this.#opening.isStopWanted = true;
   }
 
-  masked(mask: MaskMore): Promise<MaskReview> {
+  async masked(mask: MaskMore): Promise<MaskReview> {
+    await this.#opening?.whole();
     return this.engine.masked(mask, this.#open.numbering);
   }
 
   async save(options: ExportOptions): Promise<Blob> {
+    await this.#opening?.whole();
     const type = options.gzip
       ? 'application/gzip'
       : options.format === 'wirelens'
@@ -196,7 +201,8 @@ export class Workspace {
     return kept ? { address: false, headers: [], sessionId: wants.sessionId && !kept.sessionId } : wants;
   }
 
-  resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult> {
+  async resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult> {
+    if (this.#opening) await this.#opening.whole();
     const kept = this.#open.writer.stored.credentials[connection];
     const headers = given.headers?.length ? given.headers : kept?.headers;
     return this.engine.resume(
@@ -212,6 +218,8 @@ export class Workspace {
   }
 
   async keepDraft(key: string, value: unknown): Promise<'whole' | 'masked' | 'failed'> {
+    // A draft may repeat a secret of the capture that is shown.
+    if (this.#opening?.preview) await this.#opening.ended;
     const { writer } = this.#open;
     // Flushing teaches the writer the latest secrets, which the draft may repeat.
     await writer.flush();
@@ -229,15 +237,8 @@ export class Workspace {
     try {
       const stored = (await store.captures()).find((capture) => capture.id === id);
       if (!stored || stored.deletedAt !== undefined) throw new UsageError('That capture has been deleted.');
-      const loading = (this.#loading = { name: stored.name ?? 'the capture', part: 0, canStop: false });
-      await this.#show(
-        await OpenCapture.restored(
-          this.#ports,
-          stored,
-          unlock,
-          (part) => ((loading.part = part), changes.announce()),
-        ),
-      );
+      const opening = (this.#opening = new Opening(stored.name ?? 'the capture', false, changes));
+      await this.#show(await OpenCapture.restored(this.#ports, stored, unlock, opening));
     } catch (error) {
       unlock();
       throw error;
@@ -266,23 +267,11 @@ export class Workspace {
     await this.#closing.close().finally(() => (this.#closing = undefined));
   }
 
-  async *#metered(
-    bytes: AsyncIterable<Uint8Array>,
-    onRead: (count: number) => void,
-  ): AsyncGenerator<Uint8Array> {
-    for await (const piece of bytes) {
-      if (this.#isStopWanted) return;
-      onRead(piece.length);
-      this.#ports.changes.announce();
-      yield piece;
-    }
-  }
-
   /** Runs changes of capture one after another. */
   async #inTurn(work: () => unknown): Promise<void> {
     const turn = this.#turn.then(work).finally(() => {
-      this.#loading = undefined;
-      this.#isStopWanted = false;
+      this.#opening?.end(this.#open);
+      this.#opening = undefined;
       this.#ports.changes.announce();
     });
     this.#turn = turn.catch(() => {});

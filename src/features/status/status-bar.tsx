@@ -8,7 +8,7 @@ import styles from './status-bar.module.css';
 
 export function StatusBar(): ReactElement {
   const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
-  const { isStored, isLookingBack, problem } = useWorkspace();
+  const { isStored, isLookingBack, isPartial, problem } = useWorkspace();
   return (
     <footer className={styles.bar}>
       <span>
@@ -17,9 +17,11 @@ export function StatusBar(): ReactElement {
       <span>
         {problem
           ? 'Not being kept'
-          : (rows > 0 && !isStored) || isLookingBack
-            ? 'Keeping…'
-            : 'Kept in this browser'}
+          : isPartial
+            ? 'Opening…'
+            : (rows > 0 && !isStored) || isLookingBack
+              ? 'Keeping…'
+              : 'Kept in this browser'}
       </span>
       <span title="Requests whose response has not finished. Idle processes, sockets and listening streams are not counted.">
         {counted(openRequests, 'open request')}

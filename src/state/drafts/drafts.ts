@@ -103,7 +103,12 @@ export function useScratch<T = string>(key: string, initial: NoInfer<T>): Pair<T
   return [useValue(useScratches, key, initial), (value) => setScratch(key, value)];
 }
 
-export const clearScratches = (): void => useScratches.setState({}, true);
+/** Returns a function that brings them back. */
+export function clearScratches(): () => void {
+  const cleared = useScratches.getState();
+  useScratches.setState({}, true);
+  return () => useScratches.setState(cleared, true);
+}
 
 /**
  * Migrates drafts that are stored under a command's bare name, such as `stdio:node`. They do not say which server

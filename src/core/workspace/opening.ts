@@ -1,0 +1,100 @@
+import type { Changes } from '../engine/changes';
+import type { Engine } from '../engine/engine';
+import { UsageError } from '../net/usage-error';
+import type { OpenCapture } from './open-capture';
+
+export interface Loading {
+  name: string;
+  /** From 0 to 1. */
+  part: number;
+  canStop: boolean;
+}
+
+/** What the views ask. None sends, appends or exports, so each may be answered from a part of a capture. */
+const READS: ReadonlySet<string> = new Set<keyof Engine>([
+  ...(['nextUpdate', 'totals', 'connections', 'catalog', 'methods', 'settings', 'runAgain'] as const),
+  ...(['rowWindow', 'locate', 'step', 'partnerOf', 'placeOf', 'filterFault', 'filterCompletions'] as const),
+  ...([
+    'rowContext',
+    'rowOutline',
+    'payload',
+    'wholeText',
+    'findInRow',
+    'intervention',
+    'responseTail',
+  ] as const),
+  ...([
+    'cards',
+    'card',
+    'operationIndex',
+    'latestState',
+    'waiting',
+    'focusedOperation',
+    'runningCount',
+  ] as const),
+  ...(['lanes', 'laneOf', 'laneStep', 'familyOf', 'sequence', 'arrowOf', 'arrowStep', 'statistics'] as const),
+  ...(['findings', 'repeatsOf', 'unobserved', 'isAuditing', 'held', 'heldStarts', 'intercepts'] as const),
+  ...(['conversation', 'conversations', 'transcript', 'transcriptIndexOf', 'resultStatus'] as const),
+  ...(['listings', 'catalogChanges', 'runChanges', 'baseline', 'signInView'] as const),
+]);
+
+/** A capture on its way in, from the store or from a file. A large one is shown while it loads. */
+export class Opening {
+  readonly loading: Loading;
+  isStopWanted = false;
+  readonly #changes: Changes;
+  #capture: OpenCapture | undefined;
+  #engine: Engine | undefined;
+  #settle!: (isOpen: boolean) => void;
+  /** Resolves to whether it has become the open capture. */
+  readonly ended = new Promise<boolean>((resolve) => (this.#settle = resolve));
+
+  constructor(name: string, canStop: boolean, changes: Changes) {
+    this.loading = { name, part: 0, canStop };
+    this.#changes = changes;
+  }
+
+  /** The part that has been read, once that is worth showing. A small capture would only flicker. */
+  get preview(): OpenCapture | undefined {
+    return this.#capture?.isLarge ? this.#capture : undefined;
+  }
+
+  /** The preview's engine. All that does more than read waits for the whole capture. */
+  get engine(): Engine | undefined {
+    if (!this.preview) return undefined;
+    const methods = Object.entries(this.preview.engine) as [string, (...args: unknown[]) => unknown][];
+    return (this.#engine ??= Object.fromEntries(
+      methods.map(([name, method]) => [
+        name,
+        READS.has(name) ? method : (...args: unknown[]) => this.whole().then(() => method(...args)),
+      ]),
+    ) as unknown as Engine);
+  }
+
+  /** Waits for the rest of a preview. If that fails, what was meant for it must not reach the capture that comes back. */
+  async whole(): Promise<void> {
+    if (this.preview && !(await this.ended)) throw new UsageError('That capture could not be opened.');
+  }
+
+  begin(capture: OpenCapture): void {
+    this.#capture = capture;
+  }
+
+  advanceTo(part: number): void {
+    this.loading.part = part;
+    this.#changes.announce();
+  }
+
+  end(open: OpenCapture): void {
+    this.#settle(open === this.#capture);
+  }
+
+  /** Passes a file's bytes on, and keeps the progress, until the user stops it. */
+  async *metered(bytes: AsyncIterable<Uint8Array>, size: number): AsyncGenerator<Uint8Array> {
+    for await (const piece of bytes) {
+      if (this.isStopWanted) return;
+      this.advanceTo(this.loading.part + piece.length / size);
+      yield piece;
+    }
+  }
+}
