@@ -13,6 +13,9 @@ export const useWorkspace = create<Partial<WorkspaceStatus> & { generation: numb
   generation: 0,
 }));
 
+/** The capture on screen is still loading, so where it ends is not where its recording did. */
+export const useIsPartial = (): boolean => useWorkspace(({ isPartial }) => isPartial === true);
+
 /** Until the tab's last capture is back on screen, an empty timeline does not mean that there is nothing. */
 export const useIsRestoring = create<boolean>(() => true);
 

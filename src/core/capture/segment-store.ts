@@ -2,6 +2,8 @@
 export const SEGMENT_SIZE = 1 << 18;
 /** How many segments that were read back stay in memory. */
 const CACHED_SEGMENTS = 16;
+/** A pass over the store, such as an export or a search, has this many more on their way. */
+const READ_AHEAD = 4;
 
 type Loader = () => Promise<Uint8Array>;
 
@@ -70,6 +72,14 @@ export class SegmentStore {
 
   /** Returns the stored bytes themselves, which the caller must not change. */
   segment(index: number): Uint8Array | Promise<Uint8Array> {
+    const segment = this.#cached(index);
+    const isPass = this.#cache.has(index - 1) && this.#cache.has(index - 2);
+    const last = isPass ? Math.min(index + READ_AHEAD, this.#segments.length - 1) : index;
+    for (let next = index + 1; next <= last; next++) void this.#cached(next);
+    return segment;
+  }
+
+  #cached(index: number): Uint8Array | Promise<Uint8Array> {
     const segment = this.#segments[index]!;
     if (segment instanceof Uint8Array) return segment;
     const loading = this.#cache.get(index) ?? segment();

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useWorkspace } from '../../state/captures';
+import { useIsPartial } from '../../state/captures';
 import { useConnections } from '../../state/engine/queries';
 import { onDemand } from '../../ui/layout/on-demand';
 
@@ -8,6 +8,5 @@ const ResumeForm = onDemand(async () => (await import('./resume-form')).ResumeFo
 /** Shows while the capture has recorded connections that can be resumed. */
 export function ResumeBanner(): ReactElement | false {
   const recorded = useConnections().filter(({ phase, isObserved }) => phase === 'recorded' && !isObserved);
-  const isPartial = useWorkspace((status) => status.isPartial);
-  return !isPartial && recorded.length > 0 && <ResumeForm recorded={recorded} />;
+  return !useIsPartial() && recorded.length > 0 && <ResumeForm recorded={recorded} />;
 }

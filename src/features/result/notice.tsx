@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { ResultStatus } from '../../core/engine/results/status';
 import { isFailure, isUnfinished } from '../../core/model/operations/states';
 import { joined } from '../../core/model/phrases';
+import { useIsPartial } from '../../state/captures';
 import { toneOf } from '../../ui/format/badges';
 import { PartList } from '../../ui/format/part-list';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
@@ -47,7 +48,8 @@ function sentenceFor(status: ResultStatus): string {
 /** Says how far an operation is, or why it has no ordinary result. */
 export function Notice({ status }: { status: ResultStatus }): ReactElement | undefined {
   const { state, reason, progress, isLive } = status;
-  const sentence = sentenceFor(status);
+  const sentence =
+    useIsPartial() && isUnfinished(state) ? 'The capture is still opening…' : sentenceFor(status);
   if (!sentence && reason.length === 0) return undefined;
   return (
     <div

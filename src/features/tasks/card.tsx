@@ -8,6 +8,7 @@ import type { Progress } from '../../core/model/operations/operation';
 import { isActive, isFailure, isUnfinished } from '../../core/model/operations/states';
 import { counted, duration, oneLine } from '../../core/model/phrases';
 import { proseLine } from '../../core/model/summaries';
+import { useIsPartial } from '../../state/captures';
 import { useWantedTurn } from '../../state/conversation';
 import { useScratch } from '../../state/drafts/drafts';
 import { revealRow, showResult } from '../../state/view';
@@ -194,6 +195,7 @@ function ProgressBar({ progress: { done, total } }: { progress: Progress }): Rea
 /** Nothing times out, so the user is shown how long nothing has happened. */
 function Wait({ card }: { card: CardView }): ReactElement | undefined {
   const { state, isQueued, idleFor, isLive, doubt } = card;
+  if (useIsPartial()) return undefined;
   if (!isLive && isUnfinished(state))
     return <p className={styles.summary}>This was its state when the recording stopped.</p>;
   if (state === 'submitted' && isQueued)

@@ -28,7 +28,11 @@ export interface ExportApi extends CopyApi {
 }
 
 export function exportApi(context: EngineContext): ExportApi {
-  const load = async () => (await import('./exporter')).exporter(context);
+  let loaded: Pick<ExportApi, 'masked' | 'exported'> | undefined;
+  async function load(): Promise<NonNullable<typeof loaded>> {
+    const { exporter } = await import('./exporter');
+    return (loaded ??= exporter(context));
+  }
   return {
     ...copyApi(context),
     masked: async (mask, earlier) => (await load()).masked(mask, earlier),

@@ -37,6 +37,8 @@ const WRITERS: Record<ExportFormat, Writer> = {
 };
 
 const PIECE_CHARACTERS = 65_536;
+/** How long a review's pass is kept for the export that usually follows. */
+const REVIEW_KEPT_MS = 60_000;
 
 export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'exported'> {
   const { capture, model, recorder } = context;
@@ -61,6 +63,20 @@ export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'ex
     return secrets.discoveries === discoveries ? first : pass();
   }
 
+  let review: { key: string; masking: ReturnType<typeof maskAll>; stopTimer: () => void } | undefined;
+
+  /** All that the outcome of masking depends on. */
+  const keyOf = ({ keys = [], values = [] }: MaskMore = {}, earlier?: Numbering): string =>
+    JSON.stringify([keys, values, earlier, capture.length, capture.withheld.length, capture.restored.length]);
+
+  /** It serves only once, since an export changes it. */
+  function takeReview(): typeof review {
+    const taken = review;
+    review = undefined;
+    taken?.stopTimer();
+    return taken;
+  }
+
   async function excerptOf(filter: string): Promise<CaptureExcerpt> {
     const rowLimit = model.rows.length;
     const lister = new RowLister(context);
@@ -81,7 +97,11 @@ export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'ex
 
   return {
     async masked(more, earlier) {
-      const { secrets, suspects } = await maskAll(more, earlier, true);
+      takeReview();
+      const masking = maskAll(more, earlier, true);
+      review = { key: keyOf(more, earlier), masking, stopTimer: clock.after(REVIEW_KEPT_MS, takeReview) };
+      masking.catch(takeReview);
+      const { secrets, suspects } = await masking;
       return { masked: secrets.masked, suspects: suspects.all };
     },
 
@@ -89,7 +109,9 @@ export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'ex
       if (!Object.hasOwn(WRITERS, format))
         throw new UsageError(`The format is one of ${Object.keys(WRITERS).join(', ')}.`);
       const excerpt = filter.trim() ? await excerptOf(filter) : undefined;
-      const { secrets, mask, records } = await maskAll(more, earlier);
+      const reviewed = takeReview();
+      const isCurrent = reviewed?.key === keyOf(more, earlier);
+      const { secrets, mask, records } = await (isCurrent ? reviewed.masking : maskAll(more, earlier));
       listShortStandInKeys(records, secrets);
       const all = inSlices(
         entriesOf(records, (index) => mask.segment(index)),

@@ -1,6 +1,6 @@
 /**
  * Finds, in one pass, the indexes at which a rule could match: where a secret's name or shape may start, going by
- * three characters, and where a run of base64 starts. A pattern with all those alternatives would be several times slower.
+ * four characters, and where a run of base64 starts. A pattern with all those alternatives would be several times slower.
  * The pass rules out four bytes at a time, and looks closer at the few blocks that are left.
  */
 import { aligned } from '../known/spellings';
@@ -24,15 +24,22 @@ const tripleOf = (first: number, second: number, third: number): number =>
   ((CLASSES[second]! & CLASS_BITS) << 5) |
   (CLASSES[third]! & CLASS_BITS);
 
+const followerBit = (code: number): number => 1 << (CLASSES[code]! & CLASS_BITS);
+
 const [WORD, SHAPE] = [1, 2];
 /** For the classes of three characters in a row, whether a word or a shape starts with them. */
 const OPENINGS = new Uint8Array(1 << 15);
+/** For the same, a bit for each class that may come next. It rules out `message`, which ends as `AGE-` starts. */
+const FOLLOWERS = new Int32Array(1 << 15);
 for (const [kind, openings] of [
   [WORD, SECRET_WORDS],
   [SHAPE, SHAPE_OPENINGS],
 ] as const)
-  for (const opening of openings)
-    OPENINGS[tripleOf(opening.charCodeAt(0), opening.charCodeAt(1), opening.charCodeAt(2))]! |= kind;
+  for (const opening of openings) {
+    const triple = tripleOf(opening.charCodeAt(0), opening.charCodeAt(1), opening.charCodeAt(2));
+    OPENINGS[triple]! |= kind;
+    FOLLOWERS[triple]! |= opening.length > 3 ? followerBit(opening.charCodeAt(3)) : ~0;
+  }
 
 const IS_LITTLE_ENDIAN = new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
 const pairOf = (first: number, second: number): number =>
@@ -79,8 +86,9 @@ export function candidatesIn(text: string, codes = codesOf(text)): Candidates {
   const { length } = text;
   const pairs = new Uint16Array(...aligned(codes), length >> 1);
   const { withOpenings, withRuns } = sift(pairs, PAIRS, OPENINGS);
-  for (const block of withOpenings) noteOpenings(candidates, codes, block * BLOCK, (block + 1) * BLOCK);
-  noteOpenings(candidates, codes, length - (length % BLOCK), length);
+  // The last block is not a full one, and so was not sifted.
+  withOpenings.push(length >> 2);
+  for (const block of withOpenings) noteOpenings(candidates, codes, block, length);
   for (const block of withRuns) noteRun(candidates, codes, (block + 1) * BLOCK, length);
   return candidates;
 }
@@ -102,10 +110,14 @@ function sift(pairs: Uint16Array, classes: Uint16Array, openings: Uint8Array) {
   return blocks;
 }
 
-/** Notes the openings whose third character lies in a range. */
-function noteOpenings({ words, shapes }: Candidates, codes: Uint8Array, from: number, to: number): void {
-  for (let start = Math.max(from - 2, 0); start + 2 < to; start++) {
-    const kinds = OPENINGS[tripleOf(codes[start]!, codes[start + 1]!, codes[start + 2]!)]!;
+/** Notes the openings whose third character lies in a block. */
+function noteOpenings({ words, shapes }: Candidates, codes: Uint8Array, block: number, length: number): void {
+  const end = Math.min((block + 1) * BLOCK, length) - 2;
+  for (let start = Math.max(block * BLOCK - 2, 0); start < end; start++) {
+    const triple = tripleOf(codes[start]!, codes[start + 1]!, codes[start + 2]!);
+    const kinds = OPENINGS[triple]!;
+    if (kinds === 0 || (start + 3 < length && !(FOLLOWERS[triple]! & followerBit(codes[start + 3]!))))
+      continue;
     if (kinds & WORD) words.push(start);
     if (kinds & SHAPE) shapes.push(start);
   }
