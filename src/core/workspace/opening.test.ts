@@ -79,7 +79,10 @@ it('shows a stored capture while it loads, and masks a draft with its secrets', 
   const { store } = tab.around;
   let goOn;
   const held = new Promise((resolve) => (goOn = resolve));
-  const segment = async (...key) => (key[1] > 8 && (await held), store.segment(...key));
+  async function segment(capture, index) {
+    if (index > 8) await held;
+    return store.segment(capture, index);
+  }
   const workspace = new Workspace({ ...tab.around, store: { ...store, segment } });
   const restoring = workspace.restore(id);
   while (!workspace.status().isPartial) await turn();
