@@ -50,17 +50,93 @@ bench('1,000,000 events held, at 2× scale', async ({ app, page, figure }) => {
   );
 });
 
-bench('1,000,000 events exported and opened', async ({ app, page, figure }) => {
-  let path;
-  async function timed(name, work) {
-    const start = performance.now();
-    const task = await longestTask(page, work);
-    figure(name, (performance.now() - start) / 1000, ' s');
-    figure(`${name}, longest task`, task, ' ms', 100);
+/** Runs in the page: notes when a file is picked, and the frames that first show a row and that offer to reconnect. */
+function watchOpening() {
+  const times = (window.opening = { start: 0 });
+  addEventListener('change', () => (times.start = performance.now()), true);
+  window.opened = new Promise((resolve) => {
+    function onFrame() {
+      const elapsed = performance.now() - times.start;
+      if (document.querySelector('[role=grid] [role=rowgroup] [role=row]')) times.firstRows ??= elapsed;
+      const buttons = [...document.querySelectorAll('button[type=submit]')];
+      if (times.firstRows && buttons.some(({ textContent }) => textContent === 'Reconnect'))
+        resolve({ ...times, all: elapsed });
+      else requestAnimationFrame(onFrame);
+    }
+    requestAnimationFrame(onFrame);
+  });
+}
+
+/** Runs in a bare page: the least that each of these has to do with the same bytes. */
+async function floor(work) {
+  const start = performance.now();
+  const done = (request) =>
+    new Promise((resolve) => request.addEventListener('success', () => resolve(request.result)));
+  async function* stored() {
+    const database = await done(indexedDB.open('wirelens'));
+    const segments = () => database.transaction('segments').objectStore('segments');
+    const [keys, decoder] = [await done(segments().getAllKeys()), new TextDecoder()];
+    for (let at = 0; at < keys.length; at += 16) {
+      const range = IDBKeyRange.lowerBound(keys[at]);
+      for (const bytes of await done(segments().getAll(range, 16)))
+        yield decoder.decode(bytes, { stream: true });
+    }
   }
+  async function* inFile() {
+    let rest = '';
+    const decoder = new TextDecoder();
+    for await (const bytes of document.querySelector('input').files[0].stream()) {
+      const lines = (rest + decoder.decode(bytes, { stream: true })).split('\n');
+      rest = lines.pop();
+      for (const line of lines) yield JSON.parse(line).text ?? '';
+    }
+  }
+
+  let [rest, count] = ['', 0];
+  const lines = [];
+  for await (const text of work === 'Open' ? inFile() : stored()) {
+    if (work === 'Export') lines.push(new Blob([JSON.stringify({ text }), '\n']));
+    else {
+      const events = (rest + text).split('\n\n');
+      rest = events.pop();
+      for (const event of events) JSON.parse(event.slice(event.lastIndexOf('data: ') + 6));
+      count += events.length;
+    }
+  }
+  if (work === 'Export') await new Blob(lines).slice(-1).text();
+  return { time: performance.now() - start, count };
+}
+
+bench('1,000,000 events exported, reloaded and opened', async ({
+  app,
+  page,
+  context,
+  site,
+  flood,
+  figure,
+}) => {
   const total = async () => (await page.evaluate(() => window.wirelens.rows({ limit: 0 }))).total;
   const before = await total();
-  await timed('Export', async () => {
+  let path;
+
+  /** The database is that of the site's origin, of which an image is the barest page. */
+  async function besideFloor(work, time, limit?) {
+    const bare = await context.newPage();
+    await bare.goto(work === 'Open' ? new URL('/blank', flood.url).href : `${site.url}icon.svg`);
+    if (work === 'Open') {
+      await bare.setContent('<input type="file">');
+      await bare.locator('input').setInputFiles(path);
+    }
+    const least = await bare.evaluate(floor, work);
+    await bare.close();
+    if (work !== 'Export') expect(least.count).toBe(COUNT + 1);
+    figure(work, time / 1000, ' s', limit);
+    figure(`${work}, floor`, least.time / 1000, ' s');
+    figure(`${work}, against the floor`, time / least.time, '×');
+  }
+
+  const start = performance.now();
+  const exporting = await longestTask(page, async () => {
     await app.button('Export').click();
     const [file] = await Promise.all([
       page.waitForEvent('download', { timeout: 0 }),
@@ -68,16 +144,32 @@ bench('1,000,000 events exported and opened', async ({ app, page, figure }) => {
     ]);
     path = await file.path();
   });
+  await besideFloor('Export', performance.now() - start);
+  figure('Export, longest task', exporting, ' ms', 100);
   figure('The file', statSync(path).size / 1e6, ' MB');
-  await page.keyboard.press('Escape');
-  await timed('Open', async () => {
-    await app.button('Captures').click();
-    await page.locator('input[type=file]').last().setInputFiles(path);
-    await expect(app.button('Reconnect')).toBeVisible();
+
+  async function timeOpening(work, limit, begin) {
+    await begin();
+    const { firstRows, all } = await page.evaluate(() => window.opened);
+    const tasks = await page.evaluate(() =>
+      window.longTasks
+        .filter(({ startTime }) => startTime >= window.opening.start)
+        .map(({ duration }) => duration),
+    );
+    expect(await total()).toBe(before);
+    figure(`${work}, first rows`, firstRows / 1000, ' s', 0.5);
+    await besideFloor(work, all, limit);
+    figure(`${work}, longest task`, Math.max(0, ...tasks), ' ms', 100);
+  }
+  await timeOpening('Reload', 2.7, async () => {
+    await page.addInitScript(watchOpening);
+    await page.reload({ waitUntil: 'commit' });
   });
-  expect(await total()).toBe(before);
-  const start = performance.now();
-  await page.reload();
-  await expect(app.button('Reconnect')).toBeVisible();
-  figure('Reload', (performance.now() - start) / 1000, ' s');
+  await timeOpening('Open', 4.3, async () => {
+    await app.button('Start afresh').click();
+    await expect(app.cards).toHaveCount(0);
+    await app.button('Captures').click();
+    await page.evaluate(watchOpening);
+    await page.locator('input[type=file]').last().setInputFiles(path);
+  });
 });

@@ -97,17 +97,19 @@ it('shows a stored capture while it loads, and masks a draft with its secrets', 
 it('exports what a review found, unless the capture or the user’s choices have changed since', async () => {
   const tab = await tabOn(startFlood());
   const saved = async (mask) => (await tab.workspace().save({ format: 'wirelens', mask })).text();
-  const unreviewed = await saved({ values: ['flood-server'] });
-  await tab.workspace().masked({ values: ['flood-server'] });
-  expect(await saved({ values: ['flood-server'] })).toBe(unreviewed);
-
-  await tab.workspace().masked({});
-  expect(await saved({ values: ['flood-server'] })).not.toContain('flood-server');
-
   await tab.workspace().masked({});
   await tab.call('flood', { count: 1, password: 'hunter2-hunter2' });
   await tab.until('completed');
   const grown = await saved({});
   expect(grown).toContain('flood done 1');
   expect(grown).not.toContain('hunter2');
+
+  await tab.reload();
+  const chosen = { values: ['flood-server'] };
+  const unreviewed = await saved(chosen);
+  expect(unreviewed).not.toContain('flood-server');
+  for (const reviewed of [chosen, {}]) {
+    await tab.workspace().masked(reviewed);
+    expect(await saved(chosen)).toBe(unreviewed);
+  }
 });
