@@ -28,13 +28,15 @@ function didWork({ operation, call }: Exchange): boolean {
 export function accessOf({ exchanges, servers }: Model, connection: Connection): Access {
   const { address } = connection.record;
   const ids = servers.filter(({ record }) => record.address === address).map(({ id }) => id);
-  const seen = [...exchanges.values()].filter(
-    ({ request, interference }) =>
-      !interference?.alteration &&
-      ids.includes(request.connection) &&
-      request.protocol === connection.identity?.protocol &&
-      request.probe === undefined,
-  );
+  const seen = ids
+    .flatMap((id) => exchanges.of(id))
+    .filter(
+      ({ request, interference }) =>
+        !interference?.alteration &&
+        request.protocol === connection.identity?.protocol &&
+        request.probe === undefined,
+    )
+    .sort((a, b) => a.firstRow - b.firstRow);
   const withStatus = (status: number): Exchange | undefined =>
     seen.find((exchange) => accessStatus(exchange) === status && (status === 401 || !exchange.isDetection));
   return {

@@ -17,14 +17,12 @@ const NO_BYTES = new Uint8Array(0);
 
 /** The append-only log of everything observed, and the only source of truth. */
 export class Capture {
-  readonly #records: PlacedRecord[] = [];
+  readonly #records: CaptureRecord[] = [];
+  /** Two numbers for each record: the start and the length of its bytes. */
+  readonly #places: number[] = [];
   readonly segments = new SegmentStore();
-  readonly #bodies: Record<BodyName, Map<number, ByteStream>> = {
-    client: new Map(),
-    server: new Map(),
-    stderr: new Map(),
-    tap: new Map(),
-  };
+  /** By the id of their exchange. */
+  readonly #bodies: Record<BodyName, ByteStream[]> = { client: [], server: [], stderr: [], tap: [] };
   readonly #listeners: CaptureListener[] = [];
   /** Secrets that were kept out of its records. A server may still repeat one, so masking looks for them. */
   readonly withheld: [value: string, name: string][] = [];
@@ -47,23 +45,26 @@ export class Capture {
 
   append(record: CaptureRecord, bytes: Uint8Array = NO_BYTES): void {
     const body = this.bodyOf(record);
-    this.#records.push({ record, start: body?.size ?? 0, length: body ? bytes.length : 0 });
+    this.#records.push(record);
+    this.#places.push(body?.size ?? 0, body ? bytes.length : 0);
     body?.append(bytes);
     for (const listener of this.#listeners) listener(record, bytes);
   }
 
   body(exchange: number, name: BodyName): ByteStream {
-    let body = this.#bodies[name].get(exchange);
-    if (!body) this.#bodies[name].set(exchange, (body = new ByteStream(this.segments)));
-    return body;
+    return (this.#bodies[name][exchange] ??= new ByteStream(this.segments));
   }
 
   at(index: number): PlacedRecord {
-    return this.#records[index]!;
+    return {
+      record: this.#records[index]!,
+      start: this.#places[2 * index]!,
+      length: this.#places[2 * index + 1]!,
+    };
   }
 
   async entry(index: number): Promise<Entry> {
-    const { record, start, length } = this.#records[index]!;
+    const { record, start, length } = this.at(index);
     return [record, (await this.bodyOf(record)?.read(start, length)) ?? NO_BYTES];
   }
 

@@ -1,22 +1,24 @@
+import { memoized } from './memoized';
 import type { Header, RequestRecord, ResponseRecord } from './records';
 
 export function headerValue(headers: Header[] | undefined, name: string): string | undefined {
-  return headers?.find(
-    ([candidate]) =>
+  for (let index = 0; index < (headers?.length ?? 0); index++) {
+    const candidate = headers![index]![0];
+    if (
       candidate.length === name.length &&
-      (candidate === name || candidate.toLowerCase() === name.toLowerCase()),
-  )?.[1];
+      (candidate === name || candidate.toLowerCase() === name.toLowerCase())
+    )
+      return headers![index]![1];
+  }
+  return undefined;
 }
 
-let latestType = { written: '', plain: '' };
+/** Without its parameters, and in lower case. */
+export const plainType = memoized((type) => type.split(';')[0]!.trim().toLowerCase());
 
-/** The Content-Type without its parameters, in lower case; empty when there is none. */
-export function mediaType(headers: Header[] | undefined): string {
-  const written = headerValue(headers, 'content-type') ?? '';
-  if (written !== latestType.written)
-    latestType = { written, plain: written.split(';')[0]!.trim().toLowerCase() };
-  return latestType.plain;
-}
+/** The Content-Type in plain form; empty when there is none. */
+export const mediaType = (headers: Header[] | undefined): string =>
+  plainType(headerValue(headers, 'content-type') ?? '');
 
 export const GRPC_TYPE = 'application/grpc';
 
@@ -59,11 +61,10 @@ const CREDENTIAL_NAME =
 const HARMLESS_NAME = /^access-control-|rate-?limit|tokens$/i;
 const SHORT_NAME = /session|(^|[-_])(key|auth|sig|code|jwt|pass|pwd|sid)$|^code_verifier$|assertion$/i;
 
-export const isCredentialHeader = (name: string): boolean =>
-  CREDENTIAL_NAME.test(name) && !HARMLESS_NAME.test(name);
+export const isCredentialHeader = memoized((name) => CREDENTIAL_NAME.test(name) && !HARMLESS_NAME.test(name));
 
 /** Whether a header or a URL's parameter holds a secret. It errs towards yes, since captures end up in bug reports. */
-export const isSecretName = (name: string): boolean => isCredentialHeader(name) || SHORT_NAME.test(name);
+export const isSecretName = memoized((name) => isCredentialHeader(name) || SHORT_NAME.test(name));
 
 export const sessionIn = (headers: Header[] | undefined): string | undefined =>
   headerValue(headers, 'mcp-session-id');

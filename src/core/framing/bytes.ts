@@ -9,6 +9,20 @@ export const NO_BYTES = new Uint8Array(0);
 
 export const decodeUtf8 = (bytes: Uint8Array): string => decoder.decode(bytes);
 export const encodeUtf8 = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text);
+
+const POOL_BYTES = 32_768;
+let pool = NO_BYTES;
+
+/** For small texts by the thousand. Their bytes share buffers, since a buffer costs more than a short text does. */
+export function encodePooled(text: string): Uint8Array {
+  const most = 3 * text.length;
+  if (most > POOL_BYTES / 4) return encodeUtf8(text);
+  if (most > pool.length) pool = new Uint8Array(POOL_BYTES);
+  const bytes = pool.subarray(0, encoder.encodeInto(text, pool).written);
+  pool = pool.subarray(bytes.length);
+  return bytes;
+}
+
 export const withoutBom = (text: string): string => (text.charCodeAt(0) === 0xfeff ? text.slice(1) : text);
 
 export const toBytes = (body: string | Uint8Array | undefined): Uint8Array =>

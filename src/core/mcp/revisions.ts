@@ -1,4 +1,5 @@
 import { version } from '../../../package.json';
+import { memoized } from '../capture/memoized';
 
 /** The revision with no handshake: version and capabilities travel in every request. */
 export const MODERN_REVISION = '2026-07-28';
@@ -22,7 +23,7 @@ export const isLegacy = (revision: string | undefined): revision is string =>
 export const SESSION_HEADER = 'Mcp-Session-Id';
 export const VERSION_HEADER = 'MCP-Protocol-Version';
 
-export const metaKey = (name: string): string => `io.modelcontextprotocol/${name}`;
+export const metaKey = memoized((name) => `io.modelcontextprotocol/${name}`);
 
 export const CLIENT_INFO = { name: 'wirelens', version };
 

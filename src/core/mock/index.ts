@@ -6,6 +6,7 @@ import { ProtocolLoader } from '../engine/protocols';
 import type { Recording } from '../formats/recording';
 import { Model } from '../model/model';
 import { counted } from '../model/phrases';
+import type { Protocol } from '../model/protocol';
 import { Payloads } from '../model/rows/payloads';
 import type { Network } from '../net/ports';
 import { sliceBreaks } from '../net/ports/time-slices';
@@ -37,10 +38,14 @@ const NO_NETWORK: Network = {
   send: () => Promise.reject(new Error('a mock sends nothing')),
 };
 
+/** A mock plays faults as they were recorded, and has no use for findings. */
+const unchecked = (protocol: Protocol): Protocol => ({ ...protocol, createChecks: () => [] });
+
 /** Adds to the recording's remarks what it left out. Throws a `UsageError` if nothing is left to serve. */
 export async function createMocks(recording: Recording, options: MockOptions): Promise<MockServer[]> {
   const [capture, protocols] = [new Capture(), new ProtocolLoader()];
-  const model = new Model(protocols.modules);
+  const { mcp: mcpModule, a2a, ...others } = await protocols.loadAll();
+  const model = new Model({ ...others, mcp: unchecked(mcpModule), a2a: unchecked(a2a) });
   const recorder = new Recorder(capture, model, { direct: NO_NETWORK }, options.clock);
   await loadingApi({ recorder, protocols }).load(recording);
 

@@ -3,6 +3,7 @@ import type { Json } from '../../json/json';
 import type { Connection } from '../../model/connection';
 import { isStream, isSuccess, type Exchange } from '../../model/exchanges/exchange';
 import type { Model } from '../../model/model';
+import type { RowClass } from '../../model/rows/row-index';
 import { accessOf, type Access } from '../access';
 
 /** What a connection's ordinary traffic shows, with no probe. */
@@ -24,21 +25,36 @@ export interface Traffic extends Access {
   serverInfo: { row: number; capabilities: Json } | undefined;
 }
 
-export function trafficOf(model: Model, connection: Connection, serverInfo: Traffic['serverInfo']): Traffic {
-  const exchanges = [...model.exchanges.values()].filter(
-    ({ request, interference }) =>
-      !interference?.alteration &&
-      request.connection === connection.id &&
-      request.protocol === connection.identity?.protocol,
-  );
+/** Rows in which a server asked for or announced something: the first of each class, with that class. */
+export type ServerRows = [row: number, RowClass][];
+
+export function serverRowsIn({ rows }: Model): Map<Connection, ServerRows> {
+  const found = new Map<Connection, ServerRows>();
+  for (const first of rows.firsts()) {
+    const [, { connection, from, kind, state }] = first;
+    const isWanted =
+      state === 'input-required' || (from === 'server' && (kind === 'request' || kind === 'notification'));
+    if (isWanted && !found.get(connection)?.push(first)) found.set(connection, [first]);
+  }
+  return found;
+}
+
+export function trafficOf(
+  model: Model,
+  connection: Connection,
+  serverRows: ServerRows,
+  serverInfo: Traffic['serverInfo'],
+): Traffic {
+  const exchanges = model.exchanges
+    .of(connection.id)
+    .filter(
+      ({ request, interference }) =>
+        !interference?.alteration && request.protocol === connection.identity?.protocol,
+    );
   const fromServer = new Map<string, number>();
   let asking: Exchange | undefined;
-  for (const [row, { connection: owner, from, kind, method, exchange, isInjected }] of model.rows.firsts()) {
-    const isServers =
-      !isInjected &&
-      owner === connection &&
-      from === 'server' &&
-      (kind === 'request' || kind === 'notification');
+  for (const [row, { from, kind, method, exchange, isInjected }] of serverRows) {
+    const isServers = !isInjected && from === 'server' && (kind === 'request' || kind === 'notification');
     if (isServers && method !== undefined && !fromServer.has(method)) fromServer.set(method, row);
     if (isServers && kind === 'request' && method !== 'ping') asking ??= exchange;
   }

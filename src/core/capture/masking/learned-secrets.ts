@@ -9,6 +9,9 @@ interface Learning {
   turn: Promise<unknown>;
 }
 
+/** A step's masked copies are of no use here. In small steps they are gone before the garbage collector would keep them. */
+const STEP_RECORDS = 500;
+
 const learnings = new WeakMap<Capture, Learning>();
 
 /**
@@ -23,9 +26,10 @@ export async function secretsOf(capture: Capture, pause: () => Promise<unknown>)
   const learning = learnings.get(capture)!;
   const { secrets, mask, turn } = learning;
   const limit = capture.length;
+  const step = (): Promise<unknown> => mask.step(Math.min(mask.done.records + STEP_RECORDS, limit));
   async function catchUp(): Promise<void> {
-    await mask.step(limit);
-    while (mask.done.records < limit) await pause().then(() => mask.step(limit));
+    await step();
+    while (mask.done.records < limit) await pause().then(step);
   }
   await (learning.turn = turn.then(catchUp, catchUp));
   return secrets.fork();

@@ -1,4 +1,6 @@
+import { extended } from '../../json/values';
 import { isSecretName } from '../headers';
+import { memoized } from '../memoized';
 import type { CaptureRecord, Header } from '../records';
 import { grpcMasking } from './grpc';
 import {
@@ -10,6 +12,7 @@ import {
 } from './known/given-secrets';
 import { isCredentialName } from './known/known-values';
 import { findSecrets } from './rules/find-secrets';
+import { maskText } from './clean-texts';
 import type { Scope, Secrets } from './secrets';
 
 /** The members that hold ids and words of our own. Any other text is masked, so a new member is safe from the start. */
@@ -20,9 +23,12 @@ const PROTOCOL_HEADER =
   /^(accept|content-(type|length|encoding)|mcp-(protocol-version|method)|a2a-version|grpc-(status|encoding))$/i;
 const ADDRESSES = /^(address|url|redirectedTo)$/;
 
+const isStructuralKey = memoized((key) => STRUCTURAL.test(key));
+const holdsHeaders = memoized((key) => /^((added)?headers|trailers)$/i.test(key));
+
 /** An `action` is an id, except in a diagnosis, where it is advice. */
 export const isStructural = (key: string, object: object): boolean =>
-  STRUCTURAL.test(key) || (key === 'action' && !('step' in object));
+  isStructuralKey(key) || (key === 'action' && !('step' in object));
 
 export const isProtocolHeader = ([name, value]: Header): boolean =>
   PROTOCOL_HEADER.test(name) && /^[\w/+;=,. *-]{0,60}$/.test(value);
@@ -58,27 +64,31 @@ export function learnFromUser(address: string, headers: Header[], secrets: Secre
 }
 
 function maskMembers(object: object, secrets: Secrets, scope: Scope): object {
-  const members = Object.entries(object).map(([key, value]: [string, unknown]) => {
-    if (isStructural(key, object) || !value) return [key, value];
-    if (/^((added)?headers|trailers)$/i.test(key))
-      return [key, (value as Header[]).map((header) => maskHeader(header, secrets, scope))];
-    if (typeof value === 'string') return [key, maskMember(key, value, secrets, scope)];
-    if (key === 'conclusions')
-      return [key, (value as object[]).map((item) => maskMembers(item, secrets, scope))];
-    return [key, typeof value === 'object' ? maskMembers(value, secrets, scope) : value];
-  });
-  return Object.fromEntries(members) as object;
+  const masked = extended(object as Record<string, unknown>, {});
+  for (const key of Object.keys(masked)) {
+    const value = masked[key];
+    if (!value || isStructural(key, object)) continue;
+    if (holdsHeaders(key))
+      masked[key] = (value as Header[]).map((header) => maskHeader(header, secrets, scope));
+    else if (typeof value === 'string') masked[key] = maskMember(key, value, secrets, scope);
+    else if (key === 'conclusions')
+      masked[key] = (value as object[]).map((item) => maskMembers(item, secrets, scope));
+    else if (typeof value === 'object') masked[key] = maskMembers(value, secrets, scope);
+  }
+  return masked;
 }
 
 export const maskMember = (key: string, value: string, secrets: Secrets, scope: Scope): string =>
-  ADDRESSES.test(key) ? maskAddress(value, secrets, scope) : secrets.text(value, scope);
+  ADDRESSES.test(key) ? maskAddress(value, secrets, scope) : maskText(value, secrets, scope);
 
 function maskAddress(address: string, secrets: Secrets, scope: Scope): string {
   if (scope !== 'known' && /[?#@]/.test(address))
     for (const { value, name } of findSecrets(address, secrets.keys))
       secrets.known.learn(value, name, 'header');
-  const masked = secrets.text(address, scope);
-  return URL.canParse(masked) || !URL.canParse(address) ? masked : 'https://masked.invalid/';
+  const masked = maskText(address, secrets, scope);
+  return masked === address || URL.canParse(masked) || !URL.canParse(address)
+    ? masked
+    : 'https://masked.invalid/';
 }
 
 export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all'): Header {
@@ -87,7 +97,7 @@ export function maskHeader(header: Header, secrets: Secrets, scope: Scope = 'all
   if (isProtocolHeader(header) && !isNamedByUser) return header;
   // A header that the user gave has been learned already, so `text` masks it whatever its name.
   if (value === '' || !(isSecretName(name) || isNamedByUser))
-    return [name, grpcMasking()?.maskHeaderValue(header, secrets, scope) ?? secrets.text(value, scope)];
+    return [name, grpcMasking()?.maskHeaderValue(header, secrets, scope) ?? maskText(value, secrets, scope)];
   for (const secret of grpcMasking()?.binaryValuesOf(header) ?? [])
     secrets.known.learn(secret, name, 'header');
   const hide = (secret: string): string => {

@@ -4,7 +4,7 @@ import { loadGrpc } from '../../a2a/bindings/load-grpc';
 import { isGrpcRequest } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
-import { inSlices } from '../../net/ports/time-slices';
+import { inSlices, startSlice } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
@@ -58,7 +58,9 @@ export function loadingApi({
 
   async function importTraffic({ observations, blindSpots, remarks }: TrafficRecording): Promise<void> {
     const recorders = new Map<string, TrafficRecorder>();
-    for await (const { address, observation, bytes, time } of inSlices(observations, recorder.clock)) {
+    let mustPause = startSlice(recorder.clock);
+    for await (const { address, observation, bytes, time } of observations) {
+      if (mustPause()) mustPause = await recorder.clock.nextTask().then(() => startSlice(recorder.clock));
       if (recorder.isFull) return void remarks.push(FULL);
       if (isGrpcRequest(observation)) await loadGrpc();
       recorder.asOf(time, () => {

@@ -6,7 +6,7 @@ import {
   type ServerReport,
   type Unchecked,
 } from '../../audit/report';
-import { trafficOf } from '../../audit/report/traffic';
+import { serverRowsIn, trafficOf, type ServerRows } from '../../audit/report/traffic';
 import { secretsOf } from '../../capture/masking/learned-secrets';
 import { mcpMigration } from '../../mcp/audit/migration';
 import { bySeverity, type Findings, type FindingTally } from '../../model/checks/findings';
@@ -15,15 +15,17 @@ import type { EngineContext } from '../context';
 
 const MAX_ROUNDS_READ = 200;
 
-async function reportOn({ model, payloads }: EngineContext, connection: Connection): Promise<ServerReport> {
+async function reportOn(
+  { model, payloads }: EngineContext,
+  connection: Connection,
+  serverRows: ServerRows = [],
+): Promise<ServerReport> {
   const { about } = connection.catalog;
   const capabilities = about && (await payloads.result(about.row))?.get('capabilities');
-  const traffic = trafficOf(model, connection, capabilities && { row: about!.row, capabilities });
+  const traffic = trafficOf(model, connection, serverRows, capabilities && { row: about!.row, capabilities });
 
   // In 2026-07-28 a server's requests travel inside results.
-  const rounds = [...model.rows.firsts()].filter(
-    ([, row]) => row.connection === connection && row.state === 'input-required',
-  );
+  const rounds = serverRows.filter(([, { state }]) => state === 'input-required');
   for (const [row] of rounds.slice(0, MAX_ROUNDS_READ)) {
     const requests = (await payloads.result(row))?.get('inputRequests');
     for (const method of requests?.keys.flatMap((key) => requests.get(key).get('method').string ?? []) ?? [])
@@ -57,6 +59,7 @@ export async function reportOf(
   const isWanted = ({ connection }: { connection: string }): boolean =>
     only === undefined || connection === only;
   const servers = model.servers.filter(({ id, identity }) => identity && isWanted({ connection: id }));
+  const serverRows = serverRowsIn(model);
   const report = {
     findings: model.findings.tallies
       .filter(isWanted)
@@ -64,7 +67,7 @@ export async function reportOf(
       .map((tally) => withOthers(model.findings, tally)),
     notObservable: model.findings.unobserved.filter(isWanted),
     muted: [],
-    servers: await Promise.all(servers.map((server) => reportOn(context, server))),
+    servers: await Promise.all(servers.map((server) => reportOn(context, server, serverRows.get(server)))),
     ...(unchecked.length > 0 && { unchecked }),
   };
   return maskReport(

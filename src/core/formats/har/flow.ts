@@ -5,7 +5,7 @@ import type {
   RequestRecord,
   ResponseRecord,
 } from '../../capture/records';
-import { encodeUtf8, fromBase64, NO_BYTES } from '../../framing/bytes';
+import { encodePooled, fromBase64, NO_BYTES } from '../../framing/bytes';
 import type { HarContent, HarMessage, RequestFields } from './schema';
 
 type Unnumbered<T> = Omit<T, 'exchange'>;
@@ -61,7 +61,7 @@ export const stepAt = (time: number, what: Step['what'], bytes: Uint8Array = NO_
 /** Returns undefined if the HAR does not hold the body. */
 export function bytesOf({ text, encoding }: HarContent): Uint8Array | undefined {
   if (text === undefined) return undefined;
-  return (encoding === 'base64' && fromBase64(text)) || encodeUtf8(text);
+  return (encoding === 'base64' && fromBase64(text)) || encodePooled(text);
 }
 
 export function messageStep(message: HarMessage, time: number): Step {

@@ -56,12 +56,24 @@ async function* played(
     if (what?.type === 'note') return what;
     if (what && what.type !== 'send') return extended(what, { exchange: flow.id! });
     const { connection = '', url, protocol } = flow.request;
-    const about = what
-      ? { method: 'SEND', url, headers: [], protocol, ...what, carrier: flow.id }
-      : extended(flow.request, { carrier: flow.carrier?.id, follows: flow.follows?.id });
-    const exchange = idOf(about);
-    if (!what) flow.id = exchange;
-    return { connection, cause: {}, ...about, type: 'request', exchange };
+    if (what) {
+      const exchange = idOf(what);
+      return {
+        connection,
+        cause: {},
+        method: 'SEND',
+        url,
+        headers: [],
+        protocol,
+        ...what,
+        carrier: flow.id,
+        type: 'request',
+        exchange,
+      };
+    }
+    const [carrier, follows] = [flow.carrier?.id, flow.follows?.id];
+    const exchange = (flow.id = idOf(flow.request));
+    return { connection, cause: {}, ...flow.request, carrier, follows, type: 'request', exchange };
   }
   for (let moment; (moment = moments.pop());) {
     const { time } = moment;

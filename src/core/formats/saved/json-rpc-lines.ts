@@ -1,6 +1,7 @@
 import type { Observation, ProtocolId } from '../../capture/records';
 import { encodeUtf8, NO_BYTES } from '../../framing/bytes';
 import { readEnvelope, type Envelope } from '../../framing/json-rpc';
+import { extended } from '../../json/values';
 import { protocolOfMessage } from '../detect-protocol';
 import { lineBatches } from '../input/lines';
 import type { Bytes } from '../input/peek';
@@ -61,7 +62,7 @@ export async function readJsonRpcLines(
           const observation: Observation =
             senders.of(envelope, prefix) === 'server'
               ? { type: 'chunk', exchange: 1 }
-              : { ...request, exchange: ++exchange, method: 'SEND', headers: [], carrier: 1 };
+              : extended(request, { exchange: ++exchange, method: 'SEND', headers: [], carrier: 1 });
           yield seen(observation, encodeUtf8(`${envelope.json.text}\n`));
         }
       }

@@ -180,6 +180,9 @@ export class ExchangeReader {
     this.#context.check?.closed(exchange);
     if (!close.isContinued && !awaitsCarrier(exchange)) this.conclude(close.at);
     if (exchange.unread?.answers.length === 0) exchange.unread = undefined;
+    // An operation that has completed needs no explanation.
+    if (exchange.operation?.state === 'completed' && exchange.call?.hasResult && !exchange.isRaw)
+      exchange.bodyStart = '';
   }
 
   /** Whether a stream ended once it had said all that it had to. An agent's must outlast the work on its task. */

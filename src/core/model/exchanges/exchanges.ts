@@ -10,6 +10,7 @@ type Progress = Extract<CaptureRecord, { type: 'response' | 'chunk' | 'accept' |
 /** Every exchange, with a reader for each that is still open. */
 export class Exchanges {
   readonly #all = new Map<number, Exchange>();
+  readonly #byConnection = new Map<string, Exchange[]>();
   readonly #open = new Map<number, ExchangeReader>();
   /** By the id of a carrier: the exchanges whose answers are to come on it. */
   readonly #awaiting = new Map<number, Map<Exchange, ExchangeReader>>();
@@ -20,6 +21,10 @@ export class Exchanges {
 
   values(): Iterable<Exchange> {
     return this.#all.values();
+  }
+
+  of(connection: string): readonly Exchange[] {
+    return this.#byConnection.get(connection) ?? [];
   }
 
   /** Those that were added after the first `count`. */
@@ -63,6 +68,8 @@ export class Exchanges {
       lastRow: firstRow,
     };
     this.#all.set(request.exchange, exchange);
+    if (!this.#byConnection.get(request.connection)?.push(exchange))
+      this.#byConnection.set(request.connection, [exchange]);
     if (operation) operation.wasSent = true;
     context.check?.request(exchange);
     const reader = new ExchangeReader(exchange, body, context);

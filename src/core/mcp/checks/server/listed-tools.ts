@@ -53,6 +53,8 @@ const viewKey = ({ revision, call }: Answer): string => `${revision} ${userKey(c
 /** Remembers the tools that each user was shown. The catalog holds only the latest list, whoever asked for it. */
 export class ListedTools {
   readonly #views = new BoundedMap<View>(MAX_USERS);
+  /** Whether any tool was listed with an outputSchema. */
+  hasOutputSchemas = false;
 
   /** Takes note of a payload, and returns its tools if it is a page of tools/list. */
   read(payload: Payload): ListedTool[] {
@@ -95,6 +97,7 @@ export class ListedTools {
 
     return json.get('tools').items.flatMap((tool) => {
       const name = tool.get('name').string;
+      this.hasOutputSchemas ||= tool.get('outputSchema').exists;
       return name === undefined ? [] : { tool, name, ...remember(view, name, tool, cursor, row) };
     });
   }

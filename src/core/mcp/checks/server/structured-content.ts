@@ -38,6 +38,7 @@ export const TOOL_OUTPUT: McpRuleSet = {
         const { json, message, revision } = payload;
         if (revision < JUNE_2025 || !isObject(json.value) || json.get('isError').value) return;
         const at = json.get('structuredContent');
+        if (!at.exists && !listedTools.hasOutputSchemas) return;
         const definition = listedTools.definitionFor(payload);
         if (!definition && at.exists)
           cannotSee(STRUCTURED_CONTENT, 'The capture has no current listing of a tool that was called.');

@@ -108,8 +108,9 @@ export const TASK_CREATION: McpRuleSet = {
       const { call, message } = answer;
       if (call.params.get('task').exists) return;
       const capabilities = traffic.conversationOf(call.exchange).handshakeResult?.get('capabilities');
+      if (!runsToolsAsTasks(capabilities)) return;
       const { taskSupport } = asObject(listedTools.definitionFor(answer)?.execution);
-      if (taskSupport === 'required' && runsToolsAsTasks(capabilities))
+      if (taskSupport === 'required')
         report(
           REQUIRED,
           'The tool requires a task, but a call without one got a result, and not -32601.',

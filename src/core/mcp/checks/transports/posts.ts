@@ -1,4 +1,5 @@
-import { mediaType } from '../../../capture/headers';
+import { mediaType, plainType } from '../../../capture/headers';
+import { memoized } from '../../../capture/memoized';
 import type { Decoded } from '../../../framing/decode';
 import { isResponse } from '../../../framing/json-rpc';
 import { ALL_HEADERS, REQUEST_HEADERS, TIMES } from '../../../model/checks/evidence';
@@ -49,10 +50,10 @@ const ACCEPTED: Rule = {
   fix: 'Answer 202 with an empty body, or an error status if you cannot accept it.',
 };
 
-export const acceptedTypes = (exchange: Exchange): string[] =>
-  (requestHeader(exchange, 'accept') ?? '')
-    .split(',')
-    .map((range) => range.split(';')[0]!.trim().toLowerCase());
+const typesIn = memoized((accept): readonly string[] => accept.split(',').map(plainType));
+
+export const acceptedTypes = (exchange: Exchange): readonly string[] =>
+  typesIn(requestHeader(exchange, 'accept') ?? '');
 
 export const POSTS: McpRuleSet = {
   rules: [ACCEPT, REPLY_TYPE, ACCEPTED],

@@ -1,0 +1,15 @@
+/** A peer chooses the texts, so only so many are remembered, and only short ones. */
+const [MAX_TEXTS, MAX_LENGTH] = [500, 200];
+
+/** For a pure function of a text that comes with every call, such as a header's name. Its results must not be changed. */
+export function memoized<T>(work: (text: string) => T): (text: string) => T {
+  const results = new Map<string, T>();
+  return (text) => {
+    if (text.length > MAX_LENGTH) return work(text);
+    let result = results.get(text);
+    if (result !== undefined) return result;
+    if (results.size >= MAX_TEXTS) results.clear();
+    results.set(text, (result = work(text)));
+    return result;
+  };
+}
