@@ -8,7 +8,7 @@ import { a2aReplay } from './drive/replay';
 import { verbOf, type Verb } from './methods';
 import { describeA2a, introduceA2a, renderA2a } from './read/describe';
 import { A2aReader } from './read/reader';
-import { resultOfA2a } from './read/result';
+import { A2aResult } from './read/result';
 import { A2aTapObserver } from './read/tap-observer';
 import { variationOfA2a } from './read/variations';
 
@@ -27,7 +27,7 @@ export const a2a: ProtocolModule = {
   describe: describeA2a,
   introduce: introduceA2a,
   render: renderA2a,
-  resultOf: resultOfA2a,
+  startResult: () => new A2aResult(),
   blankResult: async (method, params) => (await import('./read/blank-result')).blankA2aResult(method, params),
   grounds: A2A_GROUNDS,
   timing: {

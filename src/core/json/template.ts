@@ -78,4 +78,10 @@ export class Template {
   with(value: string): string {
     return this.#around!.join(value);
   }
+
+  /** The same for each of several values, with commas between. */
+  withEach(values: string[]): string {
+    const [before, after] = this.#around!;
+    return before + values.join(`${after},${before}`) + after;
+  }
 }

@@ -10,7 +10,7 @@ import { describeMcp, introduceMcp } from './read/describe';
 import { McpReader } from './read/reader';
 import { McpTapObserver } from './read/tap-observer';
 import { variationOfMcp } from './read/variations';
-import { resultOfMcp } from './results';
+import { startMcpResult } from './results';
 
 export const mcp: ProtocolModule = {
   detect: detectMcp,
@@ -23,7 +23,7 @@ export const mcp: ProtocolModule = {
   introduce: introduceMcp,
   clientNameOf,
   render: renderMcp,
-  resultOf: resultOfMcp,
+  startResult: startMcpResult,
   blankResult: async (...request) => (await import('./read/blank-result')).blankMcpResult(...request),
   grounds: MCP_GROUNDS,
   timing: MCP_TIMING,

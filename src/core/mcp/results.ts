@@ -1,5 +1,6 @@
 import type { Json } from '../json/json';
 import { isResponse, type Envelope } from '../framing/json-rpc';
+import type { ResultBuilder } from '../model/protocol';
 
 /** MCP has two task designs that share little more than their states. */
 export type TaskDesign = 'core' | 'extension';
@@ -24,8 +25,13 @@ const isStatus = (result: Json): boolean => result.get('taskId').exists && resul
 export const isEmptyResult = (result: Json): boolean =>
   result.keys.every((key) => key === 'resultType' || key === '_meta');
 
+export function startMcpResult(): ResultBuilder {
+  const answers: Envelope[] = [];
+  return { add: (answer) => answers.push(answer), text: () => resultOf(answers) };
+}
+
 /** The JSON text of an operation's result: its task's if it had one, and else that of its last round. */
-export function resultOfMcp(answers: Envelope[]): string | undefined {
+function resultOf(answers: Envelope[]): string | undefined {
   // Our ids rise, so a late answer to a call that was since steered sorts before the new call's answer.
   const inOrder = answers.filter(isResponse).toSorted((a, b) => Number(a.id.number) - Number(b.id.number));
   const results = inOrder.flatMap((envelope) => (envelope.type === 'result' ? [envelope.result] : []));

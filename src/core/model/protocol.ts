@@ -67,6 +67,14 @@ export interface Variation {
   appended?: Json;
 }
 
+/** Makes an operation's result, as JSON text, from the results and errors that it was sent, in order. */
+export interface ResultBuilder {
+  add(answer: Envelope): void;
+  /** Takes an event without parsing it, if it is enough like an earlier one. Returns whether it did. */
+  addRepeat?(text: string): boolean;
+  text(): string | undefined;
+}
+
 /** What the model needs in order to read one protocol's traffic. */
 export interface Protocol {
   createReader(context: ReaderContext): Reader;
@@ -83,8 +91,7 @@ export interface Protocol {
   /** What a client calls itself in this call, if the protocol has a place for that. */
   clientNameOf?(call: Call): string | undefined;
   render(envelope: Envelope): Part[];
-  /** An operation's result as JSON text, from the results and errors that it was sent, in order. */
-  resultOf(answers: Envelope[]): string | undefined;
+  startResult(): ResultBuilder;
   /** The JSON text of a valid result with nothing in it, from which the user writes an answer to this request. */
   blankResult(method: string, params: Json, catalog: Catalog): Promise<string>;
   timing: ProtocolTiming;

@@ -1,6 +1,9 @@
 import type { Envelope } from '../../framing/json-rpc';
 import type { Json } from '../../json/json';
-import { arrayText, withMembers } from '../../json/text';
+import { Template } from '../../json/template';
+import { arrayText, elementsOf, withMembers } from '../../json/text';
+import { extended } from '../../json/values';
+import type { ResultBuilder } from '../../model/protocol';
 import { readEvent, type AgentEvent } from '../events';
 import { member } from '../member';
 import { ArtifactKeys } from './artifacts';
@@ -8,18 +11,79 @@ import { ArtifactKeys } from './artifacts';
 interface CallEvent extends AgentEvent {
   /** The JSON-RPC id of the call that the event answers. It is empty in HTTP+JSON. */
   call: string;
+  /** If it stands for later chunks that differ from it only in their text: those texts, as JSON. */
+  repeats?: { shape: ChunkShape; texts: string[] };
 }
 
+interface ChunkShape {
+  event: CallEvent;
+  message: Template;
+  part: Template;
+}
+
+/** After this many events it is worth learning a chunk's shape, and again each time that their number has doubled. */
+const FIRST_LESSON = 8;
+
 /** A single result as it came or, after several, the task assembled from them in the same encoding. */
-export function resultOfA2a(envelopes: Envelope[]): string | undefined {
-  const results = envelopes.filter((envelope) => envelope.type === 'result');
-  const events = results.flatMap(({ id, result }) => {
-    const event = readEvent(result);
-    return event && event.name !== 'message' ? [{ ...event, call: id.text }] : [];
-  });
-  if (results.length < 2 || events.length === 0) return results.at(-1)?.result.text || undefined;
-  const whole = assemble(withoutInterleaved(events));
-  return results[0]!.result.get(events[0]!.name).exists ? `{"task":${whole}}` : whole;
+export class A2aResult implements ResultBuilder {
+  #first: Json | undefined;
+  #last: Json | undefined;
+  #parsed = 0;
+  #nextLesson = FIRST_LESSON;
+  readonly #events: CallEvent[] = [];
+  readonly #shapes: ChunkShape[] = [];
+
+  add(answer: Envelope): void {
+    if (answer.type !== 'result') return;
+    this.#first ??= answer.result;
+    this.#last = answer.result;
+    this.#parsed++;
+    const read = readEvent(answer.result);
+    if (!read || read.name === 'message') return;
+    const event = { call: answer.id.text, ...read };
+    if (this.#events.length > 1 && outdates(event, this.#events.at(-1)!)) this.#events.pop();
+    this.#events.push(event);
+    if (this.#parsed < this.#nextLesson || event.name !== 'artifactUpdate') return;
+    this.#nextLesson = 2 * this.#parsed;
+    const shape = shapeOf(event, answer.json);
+    if (shape) this.#shapes.unshift(shape);
+  }
+
+  addRepeat(message: string): boolean {
+    for (const shape of this.#shapes) {
+      const text = shape.message.match(message);
+      if (text === undefined) continue;
+      const { repeats } = this.#events.at(-1)!;
+      if (repeats?.shape === shape) repeats.texts.push(text);
+      else this.#events.push(extended(shape.event, { repeats: { shape, texts: [text] } }));
+      return true;
+    }
+    return false;
+  }
+
+  text(): string | undefined {
+    if (this.#parsed < 2 || this.#events.length === 0) return this.#last?.text || undefined;
+    const whole = assemble(withoutInterleaved(this.#events));
+    return this.#first!.get(this.#events[0]!.name).exists ? `{"task":${whole}}` : whole;
+  }
+}
+
+const isOnlyStatus = ({ name, body, endsTask }: CallEvent): boolean =>
+  name === 'statusUpdate' && !endsTask && body.get('status').exists && !body.get('artifacts').exists;
+
+const outdates = (event: CallEvent, previous: CallEvent): boolean =>
+  event.call === previous.call && isOnlyStatus(event) && isOnlyStatus(previous);
+
+/** Only a chunk that appends one text has a shape. */
+function shapeOf(event: CallEvent, json: Json): ChunkShape | undefined {
+  const { body } = event;
+  const [only, ...others] = body.get('artifact').get('parts').items;
+  const isInBatch = json.path.length > 0;
+  if (body.get('append').value !== true || !only?.get('text').string || others.length > 0 || isInBatch)
+    return undefined;
+  const message = Template.of(json.text, [body.get('metadata').path], only.get('text').path);
+  const part = Template.of(only.text, [], ['text']);
+  return message && part && { event, message, part };
 }
 
 /** Drops replies that came during another call's stream, such as a steer's. They may be older or newer than its events. */
@@ -35,30 +99,29 @@ function withoutInterleaved(events: CallEvent[]): CallEvent[] {
 
 function assemble(events: CallEvent[]): string {
   const keys = new ArtifactKeys();
-  const artifacts = new Map<string | number, Json[]>();
+  const artifacts = new Map<string | number, { first: Json; parts: string[] }>();
   let task: Json | undefined;
   let status: Json | undefined;
   let hasEnded = false;
   let hasFinalArtifacts = false;
   for (const event of events) {
-    const { name, body, endsTask } = event;
+    const { name, body, endsTask, repeats } = event;
     // A late poll or a repeated push undoes nothing.
     if (name === 'task' ? hasEnded && !endsTask : hasFinalArtifacts) continue;
     const writes = keys.writesOf(event);
     for (const { key, artifact, appends } of writes) {
-      const chunks = (appends && artifacts.get(key)) || [];
-      chunks.push(artifact);
-      artifacts.set(key, chunks);
+      const written = (appends && artifacts.get(key)) || { first: artifact, parts: [] };
+      if (repeats) written.parts.push(repeats.shape.part.withEach(repeats.texts));
+      else for (const part of elementsOf(artifact.get('parts').text)) written.parts.push(part);
+      artifacts.set(key, written);
     }
     if (name === 'task') task = body;
     if (!hasEnded && body.get('status').exists) status = body.get('status');
     hasEnded ||= endsTask;
     hasFinalArtifacts ||= endsTask && writes.length > 0;
   }
-  const joined = [...artifacts.values()].map((chunks) =>
-    withMembers(chunks[0]!.text, {
-      parts: arrayText(chunks.flatMap((chunk) => chunk.get('parts').items.map(({ text }) => text))),
-    }),
+  const joined = [...artifacts.values()].map(({ first, parts }) =>
+    withMembers(first.text, { parts: arrayText(parts) }),
   );
   return withMembers(task?.text ?? taskNamedBy(events[0]!.body), {
     status: status?.text,

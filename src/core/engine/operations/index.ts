@@ -1,4 +1,3 @@
-import type { Envelope } from '../../framing/json-rpc';
 import { steppedIn, type SteppedIn } from '../../model/interventions/wording';
 import type { Action } from '../../model/operations/action';
 import { excerpt, partsText, partText, type Excerpt, type Part } from '../../model/operations/content';
@@ -6,11 +5,11 @@ import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isActive, isUnfinished, isWaiting, type State } from '../../model/operations/states';
 import { clip } from '../../model/phrases';
-import type { RowClass } from '../../model/rows/row-index';
 import { jsonSummary } from '../../model/summaries';
 import type { Controls, Offer } from '../../net/client/driver';
 import { controllerOf, type EngineContext } from '../context';
 import { callView, type CallView } from './call';
+import { resultOf } from './result';
 
 interface OperationSummary extends Pick<Operation, 'id' | 'method' | 'state'> {
   states: State[];
@@ -214,31 +213,4 @@ export function operationApi(context: EngineContext): OperationApi {
 
     latestState: () => [...operations.values()].at(-1)?.state ?? null,
   };
-}
-
-/** The result is read again from the server's answers, since the model does not keep it. */
-async function resultOf(
-  { model, payloads }: EngineContext,
-  operation: Operation,
-): Promise<string | undefined> {
-  if (operation.isLossy) return undefined;
-  if (operation.firstRow === undefined) return undefined;
-  const answers: Envelope[] = [];
-  for (let row = operation.firstRow; row < model.rows.length; row++) {
-    const rowClass = model.rows.classOf(row);
-    const isAnswer =
-      rowClass.operation === operation &&
-      rowClass.from === 'server' &&
-      (rowClass.kind !== 'notification' || rowClass.method === 'notifications/tasks');
-    if (!isAnswer || isSteerReply(row, rowClass, operation)) continue;
-    const envelope = (await payloads.read(row))?.envelope;
-    if (envelope) answers.push(envelope);
-  }
-  return payloads.protocolOf(operation.firstRow)?.resultOf(answers);
-}
-
-/** The reply to a steer is left out, since it may be newer or older than the stream that is open at the same time. */
-function isSteerReply(row: number, { exchange, state }: RowClass, { stream }: Operation): boolean {
-  if (exchange?.action?.kind !== 'steer' || !stream || !state) return false;
-  return stream.firstRow < exchange.firstRow && row < stream.lastRow && isUnfinished(state);
 }

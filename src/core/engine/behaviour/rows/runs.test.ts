@@ -13,6 +13,7 @@ import {
 import { rpc, Transcript } from '../../../../../e2e/support/transcripts/transcript';
 import { task } from '../../../../../e2e/support/wire';
 import { a2a } from '../../../a2a/protocol';
+import { A2aResult } from '../../../a2a/read/result';
 import { mcp } from '../../../mcp/protocol';
 import { FrameReader } from '../../../model/exchanges/frame-reader';
 
@@ -189,12 +190,14 @@ async function everythingIn(engine) {
     operations,
     cards: engine.cards(0, 10),
     results: await Promise.all(operations.map(({ id }) => engine.resultValue(id))),
+    texts: await Promise.all(operations.map(({ id }) => engine.result(id))),
     transcript: engine.transcript('c1', undefined, { limit: 100 }),
   };
 }
 
 async function withoutRuns(read) {
   const spies = [mcp, a2a].map((protocol) => vi.spyOn(protocol, 'variationOf').mockReturnValue(undefined));
+  spies.push(vi.spyOn(A2aResult.prototype, 'addRepeat').mockReturnValue(false));
   try {
     return await read();
   } finally {
