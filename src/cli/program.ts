@@ -34,12 +34,20 @@ async function dispatch(argv: string[]): Promise<number> {
     .exitOverride()
     .hook('preSubcommand', refuseEarlyOptions)
     .configureHelp({ subcommandTerm: (command) => command.name() });
-  const named = Object.entries(COMMANDS).filter(([name]) => name === ownArguments[0]);
-  if (named.length === 0) attach(await DEFAULT_COMMAND(), program);
-  for (const [name, load] of named.length > 0 ? named : Object.entries(COMMANDS))
-    attach(await load(), program.command(name));
+  if (!Object.hasOwn(COMMANDS, ownArguments[0] ?? '')) attach(await DEFAULT_COMMAND(), program);
+  for (const name of commandsNeededBy(ownArguments)) attach(await COMMANDS[name]!(), program.command(name));
   await program.helpCommand(true).parseAsync(ownArguments, { from: 'user' });
   return status;
+}
+
+/** Loading a command takes time, and only the help lists them all. */
+function commandsNeededBy([first = '', ...rest]: string[]): string[] {
+  const names = Object.keys(COMMANDS);
+  if (names.includes(first)) return [first];
+  const words = [first, ...rest];
+  return words.some((word) => /^(help|--help|-h.*)$/.test(word))
+    ? names
+    : names.filter((name) => words.includes(name));
 }
 
 /** Everything after `--` is the command line of a stdio server. */

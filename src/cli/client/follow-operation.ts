@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Transport } from '../../core/capture/connection-records';
 import type { Engine } from '../../core/engine/engine';
 import type { CardView } from '../../core/engine/operations';
 import { didNotArrive } from '../../core/model/operations/action';
@@ -11,8 +12,9 @@ import { tell } from '../terminal';
 import { type Answers, answerQuestion, waitingLine } from './answers';
 import { Progress } from './progress';
 
-/** This pause lets a flood of events be printed in batches. */
+/** This pause lets a flood of events be printed in batches, and the checks see what follows an answer. */
 const PAUSE_MS = 10;
+const SHARED_TRANSPORTS: (Transport | undefined)[] = ['stdio', 'websocket', 'http+sse'];
 /** By then the engine has said that a cancel was ignored. */
 const CANCEL_WAIT_MS = CANCEL_PATIENCE_MS + 500;
 
@@ -56,7 +58,7 @@ export async function followOperation(
     return false;
   }
 
-  for (let version = 0; ; await sleep(PAUSE_MS)) {
+  for (let version = 0; ; await pause(engine, id)) {
     const card = await progress.show(id);
     const hasEnded = isOver(card);
     const mustAnswer = card.question !== undefined && !stop.isWanted;
@@ -69,6 +71,18 @@ export async function followOperation(
     });
   }
 }
+
+async function pause(engine: Engine, id: string): Promise<void> {
+  const end = performance.now() + PAUSE_MS;
+  do await sleep(1);
+  while (performance.now() < end && mayHearMore(engine, id));
+}
+
+/** On a transport that calls share, no answer has an end. */
+const mayHearMore = (engine: Engine, id: string): boolean =>
+  engine.totals().openRequests > 0 ||
+  isUnfinished(engine.card(id)!.state) ||
+  engine.connections().some(({ identity }) => SHARED_TRANSPORTS.includes(identity?.transport));
 
 /** The state in which an operation was left, with the reason if it did not complete. */
 export function outcomeLine(card: CardView): string {

@@ -6,7 +6,7 @@ import { Json } from '../../json/json';
 import { treeOf } from '../../json/parse-tree';
 import { catalogBreaks } from '../../mcp/breaking-changes';
 import { CATALOG_KINDS, type Listing } from '../../model/catalog';
-import { clip, joined } from '../../model/phrases';
+import { clip, joined, withCommas } from '../../model/phrases';
 import { sliceBreaks, type Pause } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import { freshInResult, without } from './fresh';
@@ -104,9 +104,7 @@ export async function compareCatalogs(
     breaks,
     verdict: joined(
       gaps.length > 0 && 'Incomplete',
-      ...Object.entries(counts).map(
-        ([word, count]) => count > 0 && `${count.toLocaleString('en-US')} ${word}`,
-      ),
+      ...Object.entries(counts).map(([word, count]) => count > 0 && `${withCommas(count)} ${word}`),
       orderIn(before) !== orderIn(after) && 'listed in another order',
     ),
     caveat:
