@@ -2,7 +2,13 @@
  * The floor of `wirelens call`: it takes the same arguments, makes the same requests, parses each message and prints
  * the result. It is CommonJS, which Node starts soonest.
  */
+const { fsyncSync, openSync, writeSync } = require('node:fs');
+const { StringDecoder } = require('node:string_decoder');
+
 const args = process.argv.slice(2);
+/** It gets the responses as they are. */
+const file = args.at(-2) === '--save' && openSync(args.at(-1), 'w');
+const BLANK_LINE = process.env.BLANK_LINE ?? '\n\n';
 
 const INITIALIZE = {
   protocolVersion: '2025-11-25',
@@ -18,8 +24,10 @@ const messageOf = (method, params) =>
 /** Calls back with each piece of text that ends in the separator, and resolves to what is left at the end. */
 function split(stream, separator, onPiece) {
   let rest = '';
-  stream.setEncoding('utf8').on('data', (text) => {
-    const pieces = (rest + text).split(separator);
+  const decoder = new StringDecoder();
+  stream.on('data', (bytes) => {
+    if (file) writeSync(file, bytes);
+    const pieces = (rest + decoder.write(bytes)).split(separator);
     rest = pieces.pop();
     for (const piece of pieces) onPiece(piece);
   });
@@ -33,7 +41,7 @@ async function fetchLast(url, body, onEvent) {
     require('node:http').request(url, options, resolve).end(body),
   );
   let last;
-  const rest = await split(response, '\n\n', (event) => {
+  const rest = await split(response, BLANK_LINE, (event) => {
     last = JSON.parse(event.slice(event.indexOf('data: ') + 6));
     onEvent?.(last);
   });
@@ -85,6 +93,8 @@ async function toAgent(origin, _method, text) {
 }
 
 const call = args.includes('--') ? overStdio : args[1] === 'message' ? toAgent : overHttp;
-void call(...args).then((result) =>
-  process.stdout.write(`${JSON.stringify(result)}\n`, () => process.exit()),
-);
+void call(...args).then((result) => {
+  if (file) fsyncSync(file);
+
+  process.stdout.write(`${JSON.stringify(result)}\n`, () => process.exit());
+});
