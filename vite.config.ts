@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin, type Rolldown, transformWithOxc } from 'vite';
@@ -47,6 +48,15 @@ const reportLostChunks = (report: string): Plugin => ({
     code.replaceAll(/\bimport\("\.\/[^"]+"\)/g, `$&.catch((error) => { ${report}; throw error; })`),
 });
 
+/** The bundler keeps its helpers in a file of their own, which would cost a worker's next chunk a round trip. */
+const fetchHelpersEarly: Plugin = {
+  name: 'fetch-helpers-early',
+  renderChunk(code, { isEntry }, _options, { chunks }) {
+    const helpers = Object.values(chunks).find(({ name }) => name === 'rolldown-runtime');
+    return isEntry && helpers ? `${code}\nimport("./${basename(helpers.fileName)}").catch(() => {});` : null;
+  },
+};
+
 /** The types of `wirelens` and of `wirelens/playwright`. */
 const publishedTypes: Plugin = {
   name: 'published-types',
@@ -78,21 +88,73 @@ const commonJsFolder: Plugin = {
 /** The command's usual jobs, each with the modules that it loads. */
 const JOBS = {
   start: /src\/cli\/main\.ts$/,
-  call: /src\/(cli\/commands\/call|core\/engine\/rows\/filtered-listings)\.ts$/,
+  call: /src\/cli\/commands\/call\.ts$/,
   mcp: /src\/core\/mcp\/protocol\.ts$/,
   a2a: /src\/core\/a2a\/protocol\.ts$/,
   tap: /src\/cli\/(commands|tap)\/tap\.ts$/,
 };
 
-/** Names a module's chunk, so that each job loads a few chunks and nothing that it does not need. */
-function jobsThatNeed(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+/** The names of the roots that import a module, however indirectly. */
+function rootsOf(id: string, roots: Record<string, RegExp>, graph: Rolldown.ChunkingContext): string[] {
   const users = new Set([id]);
   for (const user of users)
     for (const importer of graph.getModuleInfo(user)?.importers ?? []) users.add(importer);
-  const jobs = Object.entries(JOBS).flatMap(([job, root]) =>
-    [...users].some((user) => root.test(user)) ? job : [],
-  );
+  return Object.keys(roots).filter((name) => [...users].some((user) => roots[name]!.test(user)));
+}
+
+/** Names a module's chunk, so that each job loads a few chunks and nothing that it does not need. */
+function jobsThatNeed(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const jobs = rootsOf(id, JOBS, graph);
   return jobs.includes('start') ? 'start' : jobs.join('-') || undefined;
+}
+
+/**
+ * A library's chunk holds whatever any importer uses of it. This gives `importers` a copy of their own, with only what
+ * they use.
+ */
+const ownCopy = (library: RegExp, importers: RegExp): Plugin => ({
+  name: 'own-copy',
+  enforce: 'pre',
+  apply: 'build',
+  resolveId: {
+    filter: { id: [library, /^\./] },
+    async handler(source, importer = '', options) {
+      if (!importer.endsWith('?own') && !(library.test(source) && importers.test(importer))) return null;
+      const resolved = (await this.resolve(source, importer.replace('?own', ''), options))!;
+      return { ...resolved, id: `${resolved.id}?own` };
+    },
+  },
+});
+
+/** Has Chrome compile these chunks as they load, and not in the middle of the first call. */
+const compiledAhead =
+  (chunks: object) =>
+  ({ name }: Rolldown.RenderedChunk): string =>
+    name in chunks ? '//# allFunctionsCalledOnLoad' : '';
+
+/**
+ * The page's steps to the first result. Each is one chunk, since small files gzip badly and cost round trips. It has
+ * what its module imports, less what an earlier step has.
+ */
+const PAGE_STEPS = {
+  index: /index\.html$/,
+  'server-panes': /app\/layout\/server-panes\.tsx$/,
+  'draft-mask': /state\/drafts\/draft-mask\.ts$/,
+  result: /features\/result\/result\.tsx$/,
+  'card-list': /features\/tasks\/card-list\.tsx$/,
+};
+
+const WORKER_PARTS = {
+  worker: /browser\/worker\.ts$/,
+  'protocol-mcp': /core\/mcp\/protocol\.ts$/,
+  'protocol-a2a': /core\/a2a\/protocol\.ts$/,
+  'result-views': /core\/engine\/results\/views\.ts$/,
+};
+
+/** What two parts share goes into the first chunk, so that neither has to load the other. */
+function workerPartOf(id: string, graph: Rolldown.ChunkingContext): string | undefined {
+  const parts = rootsOf(id, WORKER_PARTS, graph);
+  return parts.length > 1 ? 'worker' : parts[0];
 }
 
 /** Of the libraries that are bundled. */
@@ -110,7 +172,23 @@ export default defineConfig({
     reportLostChunks("self.dispatchEvent(new Event('vite:preloadError'))"),
   ],
   // Module workers can split their code, which keeps the demo out of the first load.
-  worker: { format: 'es', plugins: () => [reportLostChunks("self.postMessage('vite:preloadError')")] },
+  worker: {
+    format: 'es',
+    plugins: () => [
+      reportLostChunks("self.postMessage('vite:preloadError')"),
+      fetchHelpersEarly,
+      ownCopy(/^zod\/mini$/, /core\/mcp\/checks/),
+    ],
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          includeDependenciesRecursively: false,
+          groups: [{ name: workerPartOf, debugName: 'parts' }],
+        },
+        postBanner: compiledAhead(WORKER_PARTS),
+      },
+    },
+  },
   builder: {},
   environments: {
     client: {
@@ -120,7 +198,13 @@ export default defineConfig({
         license: LICENSES,
         // Monaco is one large chunk, loaded on first use.
         chunkSizeWarningLimit: 4200,
-        rolldownOptions: { transform: { inject: { Worker: [inApp('watched-worker.ts'), 'WatchedWorker'] } } },
+        rolldownOptions: {
+          transform: { inject: { Worker: [inApp('watched-worker.ts'), 'WatchedWorker'] } },
+          output: {
+            codeSplitting: { groups: Object.entries(PAGE_STEPS).map(([name, test]) => ({ name, test })) },
+            postBanner: compiledAhead(PAGE_STEPS),
+          },
+        },
       },
     },
     // With every library inside it, the package has no dependencies to install.

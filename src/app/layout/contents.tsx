@@ -4,19 +4,27 @@ import { ProjectIfAny } from '../../features/project/project-popover';
 import { Detail } from '../../features/detail/detail';
 import { Tasks } from '../../features/tasks/tasks';
 import { Timeline } from '../../features/timeline/timeline';
-import { useActiveConnection, useHasConnected } from '../../state/engine/queries';
+import { useActiveConnection, useHasConnected, useLatestState } from '../../state/engine/queries';
+import { afterFirstScreen, useIsComposing } from '../../state/load-ahead';
 import type { LayoutPane } from '../../ui/layout/maximised';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import { useAgent } from './layout-state';
 import { OverviewTabs } from './overview';
 
-const ServerPane = onDemand(async () => (await import('./server-panes')).ServerPane);
-const Composer = onDemand(async () => (await import('./server-panes')).Composer);
-const Conversation = onDemand(
-  async () => (await import('../../features/conversation/conversation')).Conversation,
+const NO_RESULT = (
+  <Pane name="result" title="Result">
+    <Hint>The result of what you send shows here.</Hint>
+  </Pane>
 );
-const Result = onDemand(async () => (await import('../../features/result/result')).Result);
+
+const EARLY = { preloadWhen: afterFirstScreen };
+const ServerPane = onDemand(async () => (await import('./server-panes')).ServerPane, EARLY);
+const Composer = onDemand(async () => (await import('./server-panes')).Composer, EARLY);
+const Conversation = onDemand(async () => (await import('./server-panes')).Conversation, EARLY);
+const Result = onDemand(async () => (await import('../../features/result/result')).Result, {
+  placeholder: NO_RESULT,
+});
 
 function CatalogPane(): ReactElement {
   const connection = useActiveConnection();
@@ -47,14 +55,10 @@ function ConversationPane(): ReactElement | undefined {
   return agent && <Conversation key={agent.id} connection={agent} />;
 }
 
-/** The empty screen does without Result's code. */
+/** The empty screen and the first form do not wait for Result's code. */
 function ResultPane(): ReactElement {
-  if (useHasConnected()) return <Result />;
-  return (
-    <Pane name="result" title="Result">
-      <Hint>The result of what you send shows here.</Hint>
-    </Pane>
-  );
+  const [hasConnected, isComposing, hasOperation] = [useHasConnected(), useIsComposing(), !!useLatestState()];
+  return hasConnected && (isComposing || hasOperation) ? <Result /> : NO_RESULT;
 }
 
 /** What each pane holds, in the document's order. The elements are made once, so that moving a box renders none again. */

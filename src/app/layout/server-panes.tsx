@@ -5,6 +5,7 @@ import { Catalog } from '../../features/server/catalog';
 import { ConnectionPanel } from '../../features/server/connection-panel';
 
 export { Composer } from '../../features/compose/composer';
+export { Conversation } from '../../features/conversation/conversation';
 
 export function ServerPane({ connection }: { connection: ConnectionView }): ReactElement {
   return (

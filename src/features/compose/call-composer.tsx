@@ -23,7 +23,6 @@ import { asTyped, holdsUnparsed, sendable, valuesProblem } from '../../core/json
 import { Completions } from './completions';
 import styles from './composer.module.css';
 import { Definition, Description } from './item-view';
-import { maskedArgument } from './masked-field';
 import { SendForm, VIEW_COMMANDS } from './send-form';
 import { WirePreview } from './wire-preview';
 
@@ -91,7 +90,7 @@ export function CallComposer({ connection, draftKey, item, call, onUse }: CallCo
         item: Json.tryParse(call.params)?.get('name').string,
         params: () => paramsFor(call),
       }}
-      maskedField={maskedArgument(values)}
+      composed={{ values }}
       onUse={onUse}
       send={send(call)}
       alternatives={item.alternatives?.map(({ label, call: variant }) => ({ label, send: send(variant) }))}

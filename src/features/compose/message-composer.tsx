@@ -1,5 +1,4 @@
-import { useMemo, useRef, type ReactElement } from 'react';
-import { standInIn } from '../../core/capture/masking/find-stand-in';
+import { useRef, type ReactElement } from 'react';
 import type { ConnectionView } from '../../core/engine/connections/view';
 import type { Addressee } from '../../core/engine/conversations';
 import { paramsOfMessage } from '../../core/formats/project/message';
@@ -33,7 +32,6 @@ import { findPane } from '../../ui/keyboard/pane-focus';
 import { MaximiseButton } from '../../ui/layout/maximise-button';
 import { Problem } from '../../ui/layout/pane';
 import { AddresseeChoices, AddresseeNotice, hasChoices, STALE, useAddressing } from './addressee';
-import { maskedExtra } from './masked-field';
 import { MessageBox } from './message-box';
 import { MessageOptions } from './message-options';
 import { AddPart, filePart, MessageParts } from './message-parts';
@@ -71,7 +69,6 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   const text = typed ?? (to ? '' : (examples[0] ?? ''));
   const contextId = choice === undefined ? (conversation.data?.contextId ?? null) : contextOf(choice);
   const draft = { ...messageOf({ text, extras }), contextId };
-  const maskedInExtras = useMemo(() => maskedExtra(extras), [extras]);
 
   // Changes apply to the latest draft, since the user may keep typing while a file is read or a message is sent.
   const changeParts = (edit: (parts: MessageDraft['parts']) => MessageDraft['parts']): void =>
@@ -124,7 +121,7 @@ export function MessageComposer({ connection, skill }: MessageComposerProps): Re
   return (
     <SendForm
       className={styles.form}
-      maskedField={standInIn(text) ? 'Message' : maskedInExtras}
+      composed={{ text, extras }}
       send={send}
       call={{ connection, method: 'message', params: () => paramsOfMessage(draft) }}
       footnote={<Problem>{reading.error}</Problem>}

@@ -11,7 +11,6 @@ import { OfferButton } from '../../ui/commands/offers';
 import { Checkbox, CodeArea, Input, Remark } from '../../ui/controls/fields';
 import { Hint, Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
-import { maskedRawField } from './masked-field';
 import { SendForm } from './send-form';
 
 /** Sends any bytes and headers on the connection, as text or hex. */
@@ -28,7 +27,7 @@ export function RawComposer({ connection }: { connection: ConnectionView }): Rea
   return (
     <SendForm
       title={RAW_ITEM.name}
-      maskedField={maskedRawField(draft)}
+      composed={{ raw: draft }}
       inputs={{
         key: rawKey(place),
         value: draft,

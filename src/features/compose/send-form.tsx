@@ -1,19 +1,25 @@
 import { clsx } from 'clsx';
-import { useRef, useState, type ReactElement, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from 'react';
 import type { CatalogItem } from '../../core/model/catalog';
 import { addRecent } from '../../state/drafts/recents';
 import { useRunner } from '../../state/engine/use-runner';
+import { expectCall, useIsComposing } from '../../state/load-ahead';
 import { useView } from '../../state/view';
 import { useCommandHandlers } from '../../ui/commands/registry';
 import { OfferButton } from '../../ui/commands/offers';
 import { Button } from '../../ui/controls/button';
 import { SUBMIT_SHORTCUT, submitOnShortcut } from '../../ui/keyboard/conventions';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Problem } from '../../ui/layout/pane';
 import styles from './composer.module.css';
 import { ItemHeading } from './item-view';
+import type { Composed } from './masked-notice';
 import { RunAgain } from './run-again';
 import type { ComposedCall } from './saved-calls';
 import { SavedInputs, type Inputs } from './saved-inputs';
+
+/** It needs the masking rules, for which the first form does not wait. */
+const MaskedNotice = onDemand(async () => (await import('./masked-notice')).MaskedNotice);
 
 interface SendFormProps<T> {
   /** The heading, which names what Send will call. Without it, the children hold one. */
@@ -24,8 +30,7 @@ interface SendFormProps<T> {
   inputs: Inputs<T> | undefined;
   /** What Save puts in the project. */
   call?: ComposedCall;
-  /** The field that holds a masked secret, which the engine will refuse to send. */
-  maskedField: string | undefined;
+  composed: Composed;
 
   send: () => Promise<unknown>;
   /** Other ways to send the same values. */
@@ -51,13 +56,15 @@ export const VIEW_COMMANDS = {
 
 /** The frame of every composer: its heading, its Send button, and the reason when it cannot send. */
 export function SendForm<T>(props: SendFormProps<T>): ReactElement {
-  const { title, effect, inputs, maskedField, problem, footnote, tools, className, children } = props;
+  const { title, effect, inputs, composed, problem, footnote, tools, className, children } = props;
   const { send, alternatives, openRaw, onUse, onSent } = props;
   const [wasInvalid, setWasInvalid] = useState(false);
   const { run, error } = useRunner();
   const form = useRef<HTMLFormElement>(null);
   // Submitting, as the Send button does, makes the browser check the fields first.
   useCommandHandlers({ 'compose.send': { run: () => form.current!.requestSubmit() } });
+  useEffect(expectCall, []);
+  const isComposing = useIsComposing();
 
   function dispatch(request: () => Promise<unknown>): void {
     onUse?.();
@@ -88,9 +95,7 @@ export function SendForm<T>(props: SendFormProps<T>): ReactElement {
       <footer className={styles.footer}>
         <Problem>{problem ?? error}</Problem>
         {footnote}
-        {maskedField && !problem && !error && (
-          <p className={styles.masked}>The secret in {maskedField} was masked. Type it again.</p>
-        )}
+        {isComposing && !problem && !error && <MaskedNotice {...composed} />}
         <div className={styles.send}>
           <Button type="submit" variant="primary">
             Send

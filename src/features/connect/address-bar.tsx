@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useRef, type ReactElement } from 'react';
 import type { Route } from '../../core/capture/records';
 import { placeholdersIn } from '../../core/formats/config/placeholders';
 import { useHasConnected } from '../../state/engine/queries';
+import { expectConnection } from '../../state/load-ahead';
 import { runCommand, useCommandHandlers, type CommandSource } from '../../ui/commands/registry';
 import { Button } from '../../ui/controls/button';
 import { Input, Select } from '../../ui/controls/fields';
@@ -22,6 +23,7 @@ const ROUTES: [Route | '', string][] = [
 /** The form at the top of the page that connects to a server. */
 export function AddressBar(): ReactElement {
   const { form, edit, question, values, setValues, paste, pick, connect } = useAddressBox();
+  useEffect(() => expectConnection(form.address), [form.address]);
 
   const followLink = useEffectEvent(() => edit(withAddress(form, linkedAddress() ?? form.address)));
   useEffect(() => {

@@ -14,6 +14,7 @@ import {
 import { engine } from '../../state/engine/client';
 import { useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
+import { useIsComposing } from '../../state/load-ahead';
 import { useView } from '../../state/view';
 import { CommandButton } from '../../ui/commands/command-button';
 import { useCommandHandlers } from '../../ui/commands/registry';
@@ -24,9 +25,14 @@ import { Badge } from '../../ui/format/badges';
 import { dateTimeText } from '../../ui/format/units';
 import { focusNeighbour } from '../../ui/keyboard/conventions';
 import { focusPane } from '../../ui/keyboard/pane-focus';
+import { onDemand } from '../../ui/layout/on-demand';
 import { Pane } from '../../ui/layout/pane';
 import styles from './conversation.module.css';
-import { Transcript } from './transcript';
+
+const EMPTY_FRAME = <div className={styles.frame} />;
+const Transcript = onDemand(async () => (await import('./transcript')).Transcript, {
+  placeholder: EMPTY_FRAME,
+});
 
 const MAX_LISTED = 500;
 
@@ -45,6 +51,8 @@ export function Conversation({ connection }: { connection: ConnectionView }): Re
   const { key, contextId, count = 0 } = useConversation(connection.id, choice).data ?? {};
   const filter = `context:${/\s/.test(contextId ?? '') ? `"${contextId}"` : contextId}`;
   const isFiltered = useView((view) => view.filter === filter);
+  // The first message can be written while the transcript's code loads.
+  const needsTranscript = useIsComposing() || count > 0;
 
   const openAt = useEffectEvent(async (operation: string) => {
     const other = await engine.choiceFor(connection.id, choice, operation);
@@ -101,7 +109,7 @@ export function Conversation({ connection }: { connection: ConnectionView }): Re
         </div>
       }
     >
-      <Transcript key={key} connection={connection} choice={choice} />
+      {needsTranscript ? <Transcript key={key} connection={connection} choice={choice} /> : EMPTY_FRAME}
     </Pane>
   );
 }

@@ -6,13 +6,14 @@ import { isDemoUrl } from '../../demo/addresses';
 import { engine } from '../../state/engine/client';
 import { useConnections, useEngine } from '../../state/engine/queries';
 import { LIVE } from '../../state/engine/query-client';
+import { whenComposing } from '../../state/load-ahead';
 import { onDemand } from '../../ui/layout/on-demand';
 import { Hint, Pane } from '../../ui/layout/pane';
 import type { ShowCard } from './card-list';
 import styles from './tasks.module.css';
 import { useTaskCommands } from './use-task-commands';
 
-const CardList = onDemand(async () => (await import('./card-list')).CardList);
+const CardList = onDemand(async () => (await import('./card-list')).CardList, { preloadWhen: whenComposing });
 const DemoHint = onDemand(async () => (await import('./demo-hint')).DemoHint);
 
 /** Cards are asked for a page at a time, with a page to spare on either side. */

@@ -4,6 +4,7 @@ import type { ConnectionView } from '../../core/engine/connections/view';
 import { isMockUrl } from '../../core/net/address';
 import { addRecent, forgetRecent, useRecents } from '../drafts/recents';
 import { loadDraftMask } from '../drafts/tab-drafts';
+import { whenComposing } from '../load-ahead';
 
 const LIST = 'addresses';
 
@@ -26,6 +27,7 @@ export const forgetServer = (server: RecentServer): void => forgetRecent(LIST, i
 /** Only the companion can start a process, and a mock ends with its tab, so neither is remembered. */
 export async function rememberServer({ address, identity }: ConnectionView, pins: Pins): Promise<void> {
   if (address.startsWith('stdio:') || isMockUrl(address)) return;
+  await whenComposing;
   const { withoutSecrets } = await loadDraftMask();
   const server = withoutSecrets({ address, name: identity?.name, protocol: identity?.protocol, pins });
   forgetServer(server);

@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { tabDrafts, withholdCredentials } from './tab-drafts';
+import { loadDraftMask, tabDrafts, withholdCredentials } from './tab-drafts';
 
 const TOKEN = 'Zk39dLq0a8sV72mXp1Rw64Tn';
 
@@ -10,8 +10,13 @@ it('takes a value out of the tab’s drafts once it is used as a credential', as
     removeItem: (key) => delete storage[key],
   });
   vi.stubGlobal('sessionStorage', storage);
-  await withholdCredentials('http://localhost/mcp', []);
+  // It is given before the rules have loaded.
+  await withholdCredentials('http://localhost/mcp', [['X-Api-Key', 'first-key-4711']]);
+  await loadDraftMask();
+  tabDrafts.set('check', { value: 'first-key-4711' });
+  expect(tabDrafts.all()).toEqual([['check', { value: 'MASKED-1' }]]);
+
   tabDrafts.set('check', { value: `{"token":"${TOKEN}","password":"hunter2"}` });
   await withholdCredentials('http://localhost/mcp', [['Authorization', `Bearer ${TOKEN}`]]);
-  expect(tabDrafts.all()).toEqual([['check', { value: '{"token":"MASKED-1","password":"hunter2"}' }]]);
+  expect(tabDrafts.all()).toEqual([['check', { value: '{"token":"MASKED-2","password":"hunter2"}' }]]);
 });

@@ -16,9 +16,16 @@ const MAX_CHARACTERS = 2_500_000;
 
 let mask: typeof import('./draft-mask') | undefined;
 
+/** Credentials wait here while there is no draft to mask, so that connecting does without the masking rules. */
+const unlearned: [address: string, headers: Header[], secrets: GivenSecret[]][] = [];
+
 /** `tabDrafts.set` stores nothing until this has resolved. */
-export const loadDraftMask = async (): Promise<NonNullable<typeof mask>> =>
-  (mask ??= await import('./draft-mask'));
+export async function loadDraftMask(): Promise<NonNullable<typeof mask>> {
+  const { learn } = (mask ??= await import('./draft-mask'));
+  const areNew = unlearned.splice(0).map((given) => learn(...given));
+  if (areNew.includes(true)) for (const [key, draft] of tabDrafts.all()) tabDrafts.set(key, draft);
+  return mask;
+}
 
 /** Masks these credentials in every draft that contains them, now or later. */
 export async function withholdCredentials(
@@ -26,8 +33,8 @@ export async function withholdCredentials(
   headers: Header[],
   secrets: GivenSecret[] = [],
 ): Promise<void> {
-  const { learn } = await loadDraftMask();
-  if (learn(address, headers, secrets)) for (const [key, draft] of tabDrafts.all()) tabDrafts.set(key, draft);
+  unlearned.push([address, headers, secrets]);
+  if (mask || storedKeys().length > 0) await loadDraftMask();
 }
 
 const storedKeys = (): string[] =>

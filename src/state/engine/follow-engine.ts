@@ -7,6 +7,9 @@ import { LIVE, queryClient, ROWS, traffic } from './query-client';
 const INTO_FRAME_MS = 9;
 /** Cards, lanes and totals cost more to paint than the rows, and nobody follows them frame by frame. */
 const REST_PAUSE_MS = 100;
+/** The first updates after a lull get no such pause, so that a quick call shows as soon as it is answered. */
+const PROMPT_UPDATES = 4;
+const LULL_MS = 400;
 /** Above this rate, rows arrive with every frame, and painting the other views delays them. */
 const BUSY_ROWS_PER_SECOND = 100;
 /** Above this rate nobody can read the rows, and painting them all would slow their arrival. */
@@ -56,10 +59,13 @@ export function followEngine(engine: UpdateSource, syncWorkspace: () => Promise<
     await new Promise(requestAnimationFrame);
     await sleep(INTO_FRAME_MS);
   });
+  let [sinceLull, shownAt] = [0, 0];
   void follow(engine, BUSY_ROWS_PER_SECOND, async ({ wasHeld }) => {
     traffic.isBusy = wasHeld;
+    sinceLull = performance.now() - shownAt > LULL_MS && !wasHeld ? 1 : sinceLull + 1;
     await syncWorkspace();
     await refetch(false);
-    await sleep(REST_PAUSE_MS);
+    shownAt = performance.now();
+    if (sinceLull > PROMPT_UPDATES) await sleep(REST_PAUSE_MS);
   });
 }

@@ -22,8 +22,21 @@ export function useOnResize(
   }, [element, isWanted]);
 }
 
+function contentSize(element: HTMLElement): Size {
+  const { paddingLeft, paddingRight, paddingTop, paddingBottom } = getComputedStyle(element);
+  return {
+    width: Math.max(element.clientWidth - parseFloat(paddingLeft) - parseFloat(paddingRight), 0),
+    height: Math.max(element.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom), 0),
+  };
+}
+
 export function useSize(element: RefObject<HTMLElement | null>): Size {
   const [size, setSize] = useState({ width: 0, height: 0 });
-  useOnResize(element, ({ width, height }) => setSize({ width, height }));
+  // The observer's first report comes only with the next frame, which would then be painted empty.
+  // oxlint-disable-next-line react/set-state-in-effect -- an element can only be measured once it is there
+  useLayoutEffect(() => setSize(contentSize(element.current!)), [element]);
+  useOnResize(element, ({ width, height }) => {
+    if (width !== size.width || height !== size.height) setSize({ width, height });
+  });
   return size;
 }

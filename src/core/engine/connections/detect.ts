@@ -35,19 +35,23 @@ export async function detect(live: LiveConnection, protocols: ProtocolLoader): P
   return { ...diagnosis, ...(await lookNearby(live, probes, probe.exchange, diagnosis)) };
 }
 
-/** The likelier protocol comes first: an agent's address is usually an origin or a card, and an MCP server's has a path. */
+const isOrigin = (address: URL): boolean => address.pathname === '/' && !channelOf(address);
+
+/** An agent's address is usually an origin or a card, and an MCP server's has a path. */
+export const likelyProtocol = (address: URL): ProtocolId =>
+  isOrigin(address) || isCardUrl(address) ? 'a2a' : 'mcp';
+
 function* protocolsToTry(
   { address, pins, credentials }: LiveConnection,
   { made }: Probes,
 ): Generator<ProtocolId> {
   const pinned = channelOf(address) === 'stdio' ? 'mcp' : (protocolOf(pins) ?? credentials?.protocol);
   if (pinned) return yield pinned;
-  const isOrigin = address.pathname === '/' && !channelOf(address);
-  if (isOrigin || isCardUrl(address)) yield 'a2a';
+  if (likelyProtocol(address) === 'a2a') yield 'a2a';
   yield 'mcp';
   // An origin may itself answer a GET with a card.
   const hasCard = made.some(({ exchange: { document } }) => document && isCard(document));
-  if (isOrigin ? hasCard : !isCardUrl(address)) yield 'a2a';
+  if (isOrigin(address) ? hasCard : !isCardUrl(address)) yield 'a2a';
 }
 
 /** If the server answered, but not in the pinned version or transport, suggests removing the pin. */

@@ -12,6 +12,7 @@ import { LiveConnection } from '../../net/client/live-connection';
 import type { HeadersHelper } from '../../net/credentials/helper';
 import { UsageError } from '../../net/usage-error';
 import { connectionOf, type EngineContext } from '../context';
+import { likelyProtocol } from './detect';
 import { establish, resultOf, type ConnectResult } from './establish';
 import { openConnection } from './open';
 import { restartApi, type RestartApi } from './restart';
@@ -24,6 +25,8 @@ export type { ConnectResult } from './establish';
 export type SettingView = Omit<Setting, 'set'>;
 
 export interface ConnectionApi extends RestartApi, RunAgainApi {
+  /** Loads the protocol that a server at this address probably speaks, and sends nothing. */
+  expectServer(address: string): Promise<void>;
   connect(address: string, headers?: Header[], pins?: Pins): Promise<ConnectResult>;
   /** Has these values masked wherever they turn up, however plain they look. */
   withhold(secrets: GivenSecret[]): void;
@@ -68,6 +71,10 @@ export function connectionApi(context: EngineContext): ConnectionApi {
   return {
     ...restartApi(context),
     ...runAgainApi(context),
+
+    async expectServer(address) {
+      await context.protocols.load(likelyProtocol(parseAddress(address)));
+    },
 
     async connect(address, headers = [], pins = {}) {
       const live = openConnection(recorder, address, headers, pins);

@@ -80,7 +80,7 @@ export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'ex
   async function excerptOf(filter: string): Promise<CaptureExcerpt> {
     const rowLimit = model.rows.length;
     const lister = new RowLister(context);
-    const listing = await lister.listing(filter, FLAT);
+    const listing = lister.listing(filter, FLAT);
     await lister.scanTo(listing, rowLimit);
     const rows = listing.lines(FLAT, 0, Infinity).flatMap(({ row }) => (row < rowLimit ? [row] : []));
     if (rows.length === 0) throw new UsageError('No row matches the filter, so there is nothing to export.');

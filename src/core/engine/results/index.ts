@@ -18,6 +18,8 @@ import type { Range, ValueView } from './values';
  * about what it last read. Each gives null while there is no result.
  */
 export interface ResultApi {
+  /** Loads the code that reading a result takes. */
+  expectResult(): Promise<void>;
   /** Of this operation, or else of the newest. It never waits for a result to be parsed. */
   resultStatus(operation: string | undefined): ResultStatus | null;
   resultOutline(operation: string): Promise<ResultOutline | null>;
@@ -61,6 +63,9 @@ export function resultApi(context: EngineContext): ResultApi {
   }
 
   return {
+    async expectResult() {
+      await import('./views');
+    },
     resultStatus(id) {
       const newest = [...operations.values()].at(-1);
       const operation = operations.get(id ?? '') ?? newest;

@@ -86,7 +86,6 @@ export interface RowApi {
 export function rowApi(context: EngineContext): RowApi {
   const { capture, model, payloads, recorder, active } = context;
   const lister = new RowLister(context);
-  let windowsAsked = 0;
 
   async function wireRow(row: number): Promise<WireRow> {
     const rowClass = model.rows.classOf(row);
@@ -106,10 +105,9 @@ export function rowApi(context: EngineContext): RowApi {
     wireRow,
 
     async rowWindow(filter, start, limit, options = FLAT) {
-      const turn = ++windowsAsked;
-      const listing = await lister.listing(filter, options);
+      const listing = lister.listing(filter, options);
       const rowCount = model.rows.length;
-      if (turn === windowsAsked) lister.shown = options.isStopped ? undefined : listing;
+      lister.shown = options.isStopped ? undefined : listing;
       if (options.isStopped) listing.settle?.();
       else if (listing.isSearch) await lister.slice(listing);
       // Without a text search, finishing is quicker than painting a partial list first.
@@ -132,7 +130,7 @@ export function rowApi(context: EngineContext): RowApi {
     },
 
     async rows({ filter = '', offset = 0, limit = Infinity } = {}) {
-      const listing = await lister.listing(filter, FLAT);
+      const listing = lister.listing(filter, FLAT);
       await lister.scanTo(listing, model.rows.length);
       const total = listing.matches;
       const rows: WireRow[] = [];
@@ -145,13 +143,13 @@ export function rowApi(context: EngineContext): RowApi {
     },
 
     async rowsAfter(filter, offset, limit) {
-      const listing = await lister.listing(filter, FLAT);
+      const listing = lister.listing(filter, FLAT);
       await lister.scanTo(listing, model.rows.length, () => !listing.isSearch || listing.matches <= offset);
       return Promise.all(listing.lines(FLAT, offset, limit).map(({ row }) => rowView(context, row)));
     },
 
     async locate(filter, place, options = FLAT) {
-      const listing = await lister.listing(filter, options);
+      const listing = lister.listing(filter, options);
       // Where a row's line is depends on later rows too, once they are grouped or folded.
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
       else await lister.scanTo(listing, place.row + 1, () => lister.shown === listing);
@@ -159,7 +157,7 @@ export function rowApi(context: EngineContext): RowApi {
     },
 
     async step(filter, from, lines, options = FLAT) {
-      const listing = await lister.listing(filter, options);
+      const listing = lister.listing(filter, options);
       if (!listing.isSearch) await lister.scanTo(listing, model.rows.length);
       const { position, isListed } = listing.find(options, from);
       // If the row is not listed, `position` is already that of the next row that is.

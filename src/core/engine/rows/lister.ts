@@ -2,7 +2,7 @@ import { BoundedMap } from '../../model/bounded-map';
 import type { Layout } from '../../model/rows/row-outline';
 import { startSlice } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
-import type { RowListings } from './filtered-listings';
+import { listingsOf, type RowListings } from './filtered-listings';
 import { everyRow, type RowListing } from './listing';
 
 /** How often a search reports its progress after its first hits. */
@@ -26,12 +26,11 @@ export class RowLister {
     this.#everyRow = everyRow(context.model.rows);
   }
 
-  async listing(filter: string, layout: Layout): Promise<RowListing> {
+  listing(filter: string, layout: Layout): RowListing {
     const isArranged = layout.isGrouped || layout.isFolded || layout.isCondensed;
     if (filter === '' && (!isArranged || this.#everyRow.matches === 0)) return this.#everyRow;
-    const kept = (): RowListings | undefined => (filter === '' ? this.#unfiltered : this.#kept.get(filter));
-    const make = kept() ? undefined : (await import('./filtered-listings')).listingsOf;
-    const listings = kept() ?? make!(this.#context, filter);
+    const kept = filter === '' ? this.#unfiltered : this.#kept.get(filter);
+    const listings = kept ?? listingsOf(this.#context, filter);
     if (filter === '') this.#unfiltered = listings;
     else this.#kept.set(filter, listings);
     return listings(layout);
