@@ -54,7 +54,7 @@ async function copy(relay: Network, log: LogFile): Promise<void> {
   try {
     for await (const block of piecesAt(LOG_URL, relay)) {
       if (log.problem || log.ending) return log.seal('broken');
-      log.appendBlock(Buffer.from(block.buffer, block.byteOffset, block.length));
+      log.appendBlocks(Buffer.from(block.buffer, block.byteOffset, block.length));
     }
     log.seal('whole');
   } catch {

@@ -90,10 +90,10 @@ export class HttpReader {
           left -= piece.length;
           continue;
         }
-        const whole = isInsideChunk ? undefined : plainChunkAt(buffer, position);
+        const whole = isInsideChunk ? undefined : plainChunksAt(buffer, position);
         if (whole) {
-          pieces.push(whole);
-          position = whole.byteOffset - buffer.byteOffset + whole.length + 2;
+          pieces.push(whole.data);
+          position = whole.end;
           continue;
         }
         const end = buffer.indexOf(LF, position) + 1;
@@ -159,17 +159,26 @@ const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
   '0123456789abcdef'.indexOf(String.fromCharCode(byte).toLowerCase()),
 );
 
-/** The data of a chunk that is all there and is written in the usual way, found without making any text. */
-function plainChunkAt(buffer: Buffer, start: number): Buffer | undefined {
-  let size = 0;
-  let at = start;
-  for (; at < start + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++)
-    size = size * 16 + HEX_DIGITS[buffer[at]!]!;
-  const end = at + 2 + size;
-  if (size === 0 || end + 2 > buffer.length) return undefined;
-  const isPlain = buffer[at] === CR && buffer[at + 1] === LF && buffer[end] === CR && buffer[end + 1] === LF;
-  return isPlain ? buffer.subarray(at + 2, end) : undefined;
+/** The data of a run of chunks that are all there and are written in the usual way, with no object made for each. */
+function plainChunksAt(buffer: Buffer, start: number): { data: Buffer; end: number } | undefined {
+  /** A copy, once there is a second chunk to move up to the first. */
+  let joined = buffer;
+  let [dataStart, dataEnd, end] = [0, 0, start];
+  for (;;) {
+    let [size, at] = [0, end];
+    for (; at < end + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++) size = size * 16 + HEX_DIGITS[buffer[at]!]!;
+    const [from, to] = [at + 2, at + 2 + size];
+    if (size === 0 || !isLineEnd(buffer, at) || !isLineEnd(buffer, to)) break;
+    if (end === start) dataStart = dataEnd = from;
+    else (joined = joined === buffer ? Buffer.from(buffer) : joined).copyWithin(dataEnd, from, to);
+    dataEnd += size;
+    end = to + 2;
+  }
+  return end > start ? { data: joined.subarray(dataStart, dataEnd), end } : undefined;
 }
+
+const isLineEnd = (buffer: Buffer, at: number): boolean =>
+  at + 2 <= buffer.length && buffer[at] === CR && buffer[at + 1] === LF;
 
 const chunkSize = (line: string): number | undefined =>
   /^0*[\da-f]{1,12}[\s;]/i.test(line) ? parseInt(line, 16) : undefined;
@@ -177,30 +186,31 @@ const chunkSize = (line: string): number | undefined =>
 function parseHead(text: string): MessageHead {
   // A line that starts with a space continues the one before it.
   const lines = text.match(/^[\r\n]*[^\n]*\n|[^\n]*\n(?:[ \t][^\n]*\n)*/g)!;
-  const headers = lines.slice(1, -1).map((line): Header => {
+  const headers: Header[] = [];
+  for (let index = 1; index < lines.length - 1; index++) {
+    const line = lines[index]!;
     const colon = line.indexOf(':');
-    return [line.slice(0, colon).trim(), colon === -1 ? '' : line.slice(colon + 1).trim()];
-  });
+    headers.push([line.slice(0, colon).trim(), colon === -1 ? '' : line.slice(colon + 1).trim()]);
+  }
   return { lines, headers };
 }
 
 /** RFC 9112, section 6.3. `otherwise` is for a message that names no length. */
 export function bodyLength({ headers }: MessageHead, otherwise: number): BodyLength {
-  function valuesOf(wanted: string): string[] {
-    const values = headers.filter(([name]) => name.length === wanted.length && name.toLowerCase() === wanted);
-    return values.length === 0
-      ? []
-      : values
-          .map(([, value]) => value)
-          .join(',')
-          .split(/ *, */);
-  }
-  const coding = valuesOf('transfer-encoding').at(-1)?.toLowerCase();
-  if (coding === 'chunked') return coding;
-  const [length, ...others] = valuesOf('content-length');
-  if (length === undefined) return otherwise;
-  if (/^\d+$/.test(length) && others.every((other) => other === length)) return Number(length);
+  if (/(^|,) *chunked$/i.test(listIn(headers, 'transfer-encoding') ?? '')) return 'chunked';
+  const lengths = listIn(headers, 'content-length');
+  if (lengths === undefined) return otherwise;
+  if (/^(\d+)( *, *\1)*$/.test(lengths)) return Number(/\d+/.exec(lengths)![0]);
   throw new NotHttp('its Content-Length is not one number');
+}
+
+/** The values of all the headers with this name, which is given in lower case. */
+function listIn(headers: Header[], name: string): string | undefined {
+  let list: string | undefined;
+  for (const [candidate, value] of headers)
+    if (candidate.length === name.length && candidate.toLowerCase() === name)
+      list = list === undefined ? value : `${list},${value}`;
+  return list;
 }
 
 /** `edit` gives each header's value, or nothing to drop it. A line that it does not change keeps its bytes. */

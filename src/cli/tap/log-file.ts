@@ -4,13 +4,14 @@ import { SEGMENT_SIZE } from '../../core/capture/segment-store';
 import { Changes } from '../../core/engine/changes';
 import type { TimedObservation } from '../../core/formats/recording';
 import type { TapInfo } from '../../core/relay/messages';
+import { blocksIn, entriesIn, latestIn, OpenBlock, PREFIX, sizeOfBlock, type TimedEntry } from './log-block';
 import { LogDecoder, type LogEntry } from './log-decoder';
 import { Spool } from './spool';
 
-/** Each entry starts with its time, the length of its JSON and the length of its bytes. */
-const PREFIX = { time: 0, jsonLength: 8, byteLength: 12, size: 16 };
-/** Holds each entry's start until the spool has copied it. */
-const scratch = Buffer.alloc(16_384);
+/** A block is closed once it has either, or when a reader asks. */
+const BLOCK = { entries: 400, bytes: 1 << 17 };
+/** Small blocks are read this much at a time. */
+const READ_BYTES = 1 << 16;
 /** A reader that has caught up lets entries gather for this long. */
 export const BATCH_MS = 5;
 
@@ -26,47 +27,41 @@ export class LogFile {
   latest: number;
   /** A copy is `broken` if its tap went before the last entry came. */
   ending: 'whole' | 'broken' | undefined;
-  readonly #spool = new Spool();
+  #open = new OpenBlock();
   #isDiscarded = false;
 
   /** `secrets` are those that the user gave, in the address and the headers. */
   constructor(
     readonly info: TapInfo,
     readonly secrets: GivenSecret[],
+    readonly spool = new Spool(),
   ) {
     this.latest = info.since;
   }
 
   get size(): number {
-    return this.#spool.size;
+    this.#closeBlock();
+    return this.spool.size;
   }
 
   /** Why nothing more should be added. */
   get problem(): string | undefined {
-    return this.#spool.problem;
+    return this.spool.problem;
   }
 
+  /** Neither the entry nor its bytes may change afterwards. */
   append(entry: LogEntry, time: number, bytes?: Uint8Array): void {
-    const json = JSON.stringify(entry);
-    const room =
-      PREFIX.size + 3 * json.length <= scratch.length
-        ? scratch
-        : Buffer.alloc(PREFIX.size + Buffer.byteLength(json));
-    const head = room.subarray(0, PREFIX.size + room.write(json, PREFIX.size));
-    head.writeDoubleLE(time, PREFIX.time);
-    head.writeUInt32LE(head.length - PREFIX.size, PREFIX.jsonLength);
-    head.writeUInt32LE(bytes?.length ?? 0, PREFIX.byteLength);
-    this.#spool.append(head);
-    if (bytes) this.#spool.append(bytes);
+    const block = this.#open;
+    block.add(entry, time, bytes);
     this.latest = Math.max(this.latest, time);
-    this.changes.announce();
+    if (block.count >= BLOCK.entries || block.byteCount >= BLOCK.bytes) this.#closeBlock();
+    else if (block.count === 1) this.changes.announce();
   }
 
-  /** Adds one of another log's `blocks`. */
-  appendBlock(block: Buffer): void {
-    for (const [start] of entriesIn(block))
-      this.latest = Math.max(this.latest, block.readDoubleLE(start + PREFIX.time));
-    this.#spool.append(block);
+  /** Adds some of another log's `blocks`. */
+  appendBlocks(blocks: Buffer): void {
+    for (const block of blocksIn(blocks)) this.latest = Math.max(this.latest, latestIn(block));
+    this.spool.append(blocks);
     this.changes.announce();
   }
 
@@ -80,17 +75,19 @@ export class LogFile {
   discard(): Promise<void> {
     this.#isDiscarded = true;
     this.seal('broken');
-    return this.#spool.close();
+    return this.spool.close();
   }
 
-  /** At least one whole entry, from one that starts at `position`. */
-  async blockAt(position: number): Promise<Buffer> {
-    for (let wanted = SEGMENT_SIZE; ; wanted *= 2) {
+  /** At least one whole block, from one that starts at `position`. */
+  async blocksAt(position: number): Promise<Buffer> {
+    const read = (length: number): Promise<Buffer> => {
       if (this.#isDiscarded) throw new Error('The log has been discarded.');
-      const block = await this.#spool.read(position, Math.min(wanted, this.size - position));
-      const last = [...entriesIn(block)].at(-1);
-      if (last) return block.subarray(0, last[1]);
-    }
+      return this.spool.read(position, Math.min(length, this.spool.size - position));
+    };
+    const bytes = await read(Math.max(sizeOfBlock(await read(PREFIX.end)), READ_BYTES));
+    let size = 0;
+    for (const { length } of blocksIn(bytes)) size += length;
+    return bytes.subarray(0, size);
   }
 
   /** Waits until the log has grown past `position`. Resolves to false if it ends there, or once the reader has left. */
@@ -105,9 +102,9 @@ export class LogFile {
   /** Every entry from the first, undecoded. It waits for more until the log ends. */
   async *blocks(signal: AbortSignal): AsyncGenerator<Buffer, void> {
     for (let position = 0; await this.growsPast(position, signal); await nextTurn()) {
-      const block = await this.blockAt(position);
-      position += block.length;
-      yield block;
+      const blocks = await this.blocksAt(position);
+      position += blocks.length;
+      yield blocks;
     }
     if (this.ending === 'broken') throw new Error('The log breaks off.');
   }
@@ -120,6 +117,13 @@ export class LogFile {
       if (batch.length > 0) yield batch;
     }
   }
+
+  #closeBlock(): void {
+    if (this.#open.count === 0) return;
+    for (const piece of this.#open.encode()) this.spool.append(piece);
+    this.#open = new OpenBlock();
+    this.changes.announce();
+  }
 }
 
 /** One reader's place in a log. */
@@ -127,7 +131,9 @@ export class LogCursor {
   position = 0;
   readonly #log: LogFile;
   readonly #decoder: LogDecoder;
-  #unread: Buffer = Buffer.alloc(0);
+  /** What is left of the blocks from `position` to `#end`, last first. */
+  #unread: TimedEntry[] = [];
+  #end = 0;
 
   constructor(log: LogFile) {
     this.#log = log;
@@ -137,31 +143,14 @@ export class LogCursor {
   /** Decodes some more, of which there must be some. That may complete no record. */
   async next(): Promise<TimedObservation[]> {
     await nextTurn();
-    const block = this.#unread.length > 0 ? this.#unread : await this.#log.blockAt(this.position);
-    for (const [start, end] of entriesIn(block)) {
-      const jsonEnd = start + PREFIX.size + block.readUInt32LE(start + PREFIX.jsonLength);
-      await this.#decoder.decode(
-        JSON.parse(block.toString('utf8', start + PREFIX.size, jsonEnd)) as LogEntry,
-        // A copy, or a piece that waits for the rest of its message would keep the whole block in memory.
-        Buffer.from(block.subarray(jsonEnd, end)),
-        block.readDoubleLE(start + PREFIX.time),
-      );
-      this.position += end - start;
-      this.#unread = block.subarray(end);
-      if (this.#decoder.byteCount >= SEGMENT_SIZE) break;
+    if (this.#unread.length === 0) {
+      const blocks = await this.#log.blocksAt(this.position);
+      this.#unread = [...blocksIn(blocks)].flatMap(entriesIn).reverse();
+      this.#end += blocks.length;
     }
+    while (this.#unread.length > 0 && this.#decoder.byteCount < SEGMENT_SIZE)
+      await this.#decoder.decode(...this.#unread.pop()!);
+    if (this.#unread.length === 0) this.position = this.#end;
     return this.#decoder.take();
-  }
-}
-
-/** Leaves out a last entry that the block has only a part of. */
-function* entriesIn(block: Buffer): Generator<[start: number, end: number]> {
-  for (let start = 0; start + PREFIX.size <= block.length;) {
-    const length =
-      block.readUInt32LE(start + PREFIX.jsonLength) + block.readUInt32LE(start + PREFIX.byteLength);
-    const end = start + PREFIX.size + length;
-    if (end > block.length) return;
-    yield [start, end];
-    start = end;
   }
 }

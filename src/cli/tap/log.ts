@@ -42,7 +42,7 @@ export interface ExchangeLog {
   close(close: Close): void;
 }
 
-/** All that passed through the tap, as it was on the wire. Writing only copies bytes. */
+/** All that passed through the tap, as it was on the wire. Writing only keeps hold of the bytes. */
 export class TapLog extends LogFile {
   readonly since = this.info.since;
   #lastExchange = 0;
@@ -97,7 +97,7 @@ export class TapLog extends LogFile {
 
   #add(entry: LogEntry, bytes?: Uint8Array): void {
     if (!this.#isRecording || bytes?.length === 0) return;
-    const isFull = this.size > LIMITS.captureBytes;
+    const isFull = this.spool.size > LIMITS.captureBytes;
     const reason = isFull ? `it has reached its limit of ${byteSize(LIMITS.captureBytes)}` : this.problem;
     if (reason === undefined) return this.append(entry, timeOfDay(), bytes);
     this.#isRecording = false;

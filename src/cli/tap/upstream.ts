@@ -54,12 +54,15 @@ export class Upstream extends Duplex {
 
   override _writev(chunks: { chunk: Buffer }[], done: Done): void {
     const bytes = chunks.length === 1 ? chunks[0]!.chunk : Buffer.concat(chunks.map(({ chunk }) => chunk));
-    void this.#way.then((way) => {
+    const write = (way: Duplex | undefined): void => {
       this.#unanswered?.push(bytes);
       if ((this.#unansweredBytes += bytes.length) > LIMITS.frameBytes) this.#unanswered = undefined;
       // A write that fails is reported by the socket's own error.
       way?.write(bytes, () => done());
-    });
+    };
+    // Once the server has answered, the way no longer changes.
+    if (this.readableDidRead) write(this.#current);
+    else void this.#way.then(write);
   }
 
   override _final(done: Done): void {

@@ -47,7 +47,8 @@ export class Calls {
   serverName = '';
   /** How many frames wait, on all exchanges. */
   waitingCount = 0;
-  readonly unread = new Set<UnreadRequests>();
+  /** Not a Set, whose outgrown tables would keep each ended exchange alive until a full garbage collection. */
+  readonly unread: UnreadRequests[] = [];
   /** By scope, then by id or by progress token. */
   readonly #calls = new BoundedMap<Call>(REMEMBERED);
   readonly #tasks = new BoundedMap<Subject>(REMEMBERED);
@@ -58,9 +59,7 @@ export class Calls {
 
   begin(wire: Wire): Source {
     const { channel, headers, url, method } = wire.request;
-    const carrier = [...this.#streams].findLast(
-      ({ endpoint }) => method === 'POST' && targetOf(endpoint!) === targetOf(new URL(url)),
-    );
+    const carrier = method === 'POST' && this.#streams.size > 0 ? this.#carrierOf(new URL(url)) : undefined;
     const scope = carrier?.scope ?? (channel ? `${++this.#lastScope}` : `session ${sessionIn(headers)}`);
     return { wire, scope, carrier, calls: new Map() };
   }
@@ -88,7 +87,7 @@ export class Calls {
 
   /** Reads the requests that were put aside. */
   catchUp(): void {
-    for (const requests of this.unread) requests.read();
+    while (this.unread.length > 0) this.unread[0]!.read();
   }
 
   /** One for each element of a batch. None for what only keeps the transport going, such as a comment or a 202. */
@@ -134,6 +133,10 @@ export class Calls {
           this.serverName;
       return Object.assign(message, call?.subject);
     });
+  }
+
+  #carrierOf(posted: URL): Source | undefined {
+    return [...this.#streams].findLast(({ endpoint }) => targetOf(endpoint!) === targetOf(posted));
   }
 
   #readEndpoint(source: Source, address: string): void {

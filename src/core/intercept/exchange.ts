@@ -36,6 +36,9 @@ export interface Decider {
 /** Past either, a flow is read no further until some of what waits has gone. */
 export const MAX_WAITING = { bytes: 16e6, frames: 10_000 };
 
+/** A request, a response, or word that the tools have changed. */
+const TELLS_OF_CALLS = /"id"|list_changed/;
+
 /** Stays in the same turn unless the value is a promise, so that a frame that need not wait keeps its place. */
 export const andThen = <T, U>(value: T | Promise<T>, next: (value: T) => U | Promise<U>): U | Promise<U> =>
   value instanceof Promise ? value.then(next) : next(value);
@@ -96,19 +99,17 @@ export class InterceptedExchange {
     return this.#decider.calls.awaitsListing(this.#source);
   }
 
-  /** Whether the server's whole frames in these bytes can pass unread, as a flood of notifications mostly can. */
-  ignores(bytes: { includes(text: string): boolean; toString(): string }): boolean {
+  /** Whether the server's whole frames can pass unread, as a flood of notifications mostly can. With no `text`, whatever they hold. */
+  ignores(text: string | undefined): boolean {
     const { rules, calls, cancels } = this.#decider;
     const call = soleCall(this.#source);
-    // Only requests and responses tell of calls, and an agent's stream tells no more once it has named its task.
+    // An agent's stream tells no more once it has named its task.
     const isTold = call?.a2a && call.subject.taskId !== undefined;
-    // The first search is the faster, since JSON is full of quotes.
-    if (!isTold && bytes.includes('id"') && bytes.includes('"id"')) return false;
-    if (!call?.a2a && bytes.includes('list_changed')) return false;
+    if (!isTold && (text === undefined || TELLS_OF_CALLS.test(text))) return false;
     if (!this.waits('in')) return true;
     const isBusy = calls.waitingCount > 0 || this.#owed.length > 0 || cancels.screens(this.#source);
     if (isBusy || call?.a2a || (rules.namesTool && calls.knowsAny)) return false;
-    return this.isPlain('in', bytes.toString());
+    return this.isPlain('in', text!);
   }
 
   /** Whether this text, of one message or of several, has nothing that a rule or the gate must see. */

@@ -20,13 +20,13 @@ function idOf(text: string, member: 'method' | 'answer'): string | undefined {
 
 /** The client's requests on one exchange that have been neither read nor answered. */
 export class UnreadRequests {
-  readonly #all: Set<UnreadRequests>;
+  readonly #all: UnreadRequests[];
   readonly #read: (frame: Frame) => void;
   readonly #byId = new Map<string, string>();
   #type: Frame['type'] = 'body';
 
   /** `all` are those of the tap's exchanges that have any. */
-  constructor(all: Set<UnreadRequests>, read: (frame: Frame) => void) {
+  constructor(all: UnreadRequests[], read: (frame: Frame) => void) {
     this.#all = all;
     this.#read = read;
   }
@@ -37,7 +37,7 @@ export class UnreadRequests {
     const id = isFull ? undefined : idOf(text, 'method');
     if (id === undefined || this.#byId.has(id)) return false;
     this.#type = type;
-    if (this.#byId.set(id, text).size === 1) this.#all.add(this);
+    if (this.#byId.set(id, text).size === 1) this.#all.push(this);
     return true;
   }
 
@@ -45,14 +45,20 @@ export class UnreadRequests {
   answer(text: string): boolean {
     const id = this.#byId.size > 0 ? idOf(text, 'answer') : undefined;
     if (id === undefined || !this.#byId.delete(id)) return false;
-    if (this.#byId.size === 0) this.#all.delete(this);
+    if (this.#byId.size === 0) this.#unlist();
     return true;
   }
 
   read(): void {
-    if (!this.#all.delete(this)) return;
+    if (this.#byId.size === 0 || !this.#unlist()) return;
     for (const text of this.#byId.values())
       this.#read({ type: this.#type, start: 0, end: text.length, text });
     this.#byId.clear();
+  }
+
+  #unlist(): boolean {
+    const index = this.#all.indexOf(this);
+    if (index !== -1) this.#all.splice(index, 1);
+    return index !== -1;
   }
 }

@@ -3,6 +3,9 @@ import type { WirePiece } from '../wire-piece';
 import type { Flow } from './flow';
 import type { Outlet } from './outlet';
 
+/** All that is sought in a skipped frame is ASCII, and for other text Latin-1 takes a fraction of UTF-8's time. */
+const searchable = (bytes: Buffer): string => bytes.toString('latin1');
+
 /** Whether a piece that no rule waits for need not even be decoded. */
 export function maySkip(
   { dir, format, rules }: Flow,
@@ -10,14 +13,17 @@ export function maySkip(
   { data, isUnfinished }: WirePiece,
 ): boolean {
   const isWhole = !isUnfinished && !outlet.isUnfinished && outlet.keptSize === 0;
-  return !!format.maySkip && dir === 'in' && !outlet.isEncoding && isWhole && rules.ignores(data);
+  return !!format.maySkip && dir === 'in' && !outlet.isEncoding && isWhole && rules.ignores(searchable(data));
 }
 
 /** How many of the first bytes of some whole frames can pass as they are. */
 export function skippedSize({ dir, format, rules }: Flow, frames: Buffer): number {
-  if (format.framing !== 'lines') return dir === 'in' && rules.ignores(frames) ? frames.length : 0;
-  const text = frames.toString();
+  const isLines = format.framing === 'lines';
+  if (dir === 'out' && !isLines) return 0;
+  // A request that is skipped is kept, and may be read after all.
+  const text = dir === 'in' ? searchable(frames) : frames.toString();
   if (dir === 'in' && rules.ignores(text)) return frames.length;
+  if (!isLines) return 0;
   if (!rules.isPlain(dir, text)) return 0;
   let start = 0;
   let count = 0;

@@ -15,9 +15,6 @@ import { READ_LIMITS, tooLarge } from '../forward/flow';
 import { piecesOf, queueOf } from '../wire-piece';
 import type { GrpcHead, GrpcOutlet } from './outlet';
 
-/** Until it is decoded, a message may hold any text. */
-const UNDECODED = { includes: () => true };
-
 /**
  * Takes the agent's side of one call to the rules: each message as ProtoJSON, and a status other than OK as an error.
  * While no rule could act, bytes pass as they come.
@@ -129,7 +126,7 @@ export class GrpcResponse {
     this.#lastEnd = start + bytes.length;
     this.#taken = Math.max(this.#taken, this.#lastEnd);
     const isWhole = rest.length === bytes.length;
-    const frame = isWhole || !rules.ignores(UNDECODED) ? this.#frameOf(bytes) : undefined;
+    const frame = isWhole || !rules.ignores(undefined) ? this.#frameOf(bytes) : undefined;
     if (frame && isWhole) return this.#offer(frame, bytes);
     if (frame) rules.see('in', frame);
     if (rest.length > 0) this.inTurn(() => outlet.pass(rest));
