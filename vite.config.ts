@@ -221,6 +221,7 @@ export default defineConfig({
             wirelens: 'src/cli/start/wirelens.ts',
             main: 'src/cli/main.ts',
             'span-thread': 'src/cli/otlp/span-thread.ts',
+            saver: 'src/cli/save/saver/main.ts',
             playwright: 'src/playwright/index.ts',
           },
           preserveEntrySignatures: 'allow-extension',

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
 import { keepSaving } from '../../../src/cli/save/keep-saving';
+import { saveRun } from '../../../src/cli/save/saver/save-run';
 import { ADDRESS } from './log-entries';
 
 export function scratch(name) {
@@ -27,8 +28,9 @@ export async function startSaving(path, entries, secrets = []) {
     await ended;
   }
   const finish = await keepSaving(
-    { info: { address: ADDRESS, since }, since, secrets, read, note() {} },
+    { info: { address: ADDRESS, since }, secrets, read, note() {} },
     path,
+    { start: saveRun },
   );
   return () => (end(), finish());
 }

@@ -1,18 +1,16 @@
-import type { GivenSecret } from '../../core/capture/masking/known/given-secrets';
 import { Secrets } from '../../core/capture/masking/secrets';
 import type { TimedObservation } from '../../core/formats/recording';
 import { loadGrpc } from '../../core/a2a/bindings/load-grpc';
 import { isGrpcRequest } from '../../core/model/exchanges/grpc';
-import type { TapInfo } from '../../core/relay/messages';
 import { BatchMask } from '../save/batch-mask';
 import { RollingSpans } from '../save/rolling-spans';
 import { RunRecords } from '../save/run-records';
+import { inBatches } from '../save/saver/in-batches';
+import { SharedLog, type Growth, type LogSource } from '../tap/shared-log';
 import { type Collector, collectorAt } from './collector';
 import { type OnFailure, SpanQueue } from './span-queue';
 
-export interface SpanSource {
-  info: TapInfo;
-  secrets: GivenSecret[];
+export interface SpanSource extends LogSource {
   collector: Collector;
 }
 
@@ -24,8 +22,12 @@ export class SpanSender {
   readonly #mask: BatchMask;
   readonly #spans: RollingSpans;
   readonly #queue: SpanQueue;
+  readonly #log: SharedLog;
+  #isBehind = true;
 
-  constructor({ info, secrets: given, collector }: SpanSource, onFailure: OnFailure) {
+  constructor(source: SpanSource, onFailure: OnFailure) {
+    const { info, secrets: given, collector } = source;
+    this.#log = new SharedLog(source);
     const secrets = new Secrets();
     for (const [value, name] of given) secrets.known.learn(value, name, 'given');
     // A value may have been shown to be a secret since its call began.
@@ -36,20 +38,26 @@ export class SpanSender {
     this.#spans = new RollingSpans(info.since);
   }
 
-  async add(batch: TimedObservation[], isLast: boolean): Promise<void> {
+  grow(growth: Growth): void {
+    this.#log.grow(growth);
+  }
+
+  /** Resolves once the log has ended, and its last spans have been sent. */
+  async send(): Promise<void> {
+    await inBatches(this.#log, (batch, isLast) => this.#add(batch, isLast)).finally(() => (this.#isBehind = false));
+    await this.#queue.drained();
+  }
+
+  /** Resolves to the number of spans that did not arrive, or to `undefined` if some of the log is still unread. */
+  async close(): Promise<number | undefined> {
+    this.#queue.close();
+    return this.#isBehind ? undefined : this.#queue.unsent;
+  }
+
+  async #add(batch: TimedObservation[], isLast: boolean): Promise<void> {
     if (batch.some(({ observation }) => isGrpcRequest(observation))) await loadGrpc();
     const masked = await this.#mask.mask(this.#records.of(batch), isLast);
     const { ended, unfinished } = await this.#spans.add(masked, isLast);
     await this.#queue.add(isLast ? [...ended, ...unfinished] : ended);
-  }
-
-  drained(): Promise<void> {
-    return this.#queue.drained();
-  }
-
-  /** Resolves to the number of spans that did not arrive. */
-  async close(): Promise<number> {
-    this.#queue.close();
-    return this.#queue.unsent;
   }
 }

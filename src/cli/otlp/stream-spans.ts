@@ -1,16 +1,17 @@
-/** `tap --otlp`: reads the tap's log at its own pace, and hands it to a `SpanSender`. */
+/** `tap --otlp`: shares the tap's log with a `SpanSender`, which reads it at its own pace. */
 import { once } from 'node:events';
 import { MessageChannel, Worker } from 'node:worker_threads';
 import { type Endpoint, wrap } from 'comlink';
 import { counted } from '../../core/model/phrases';
 import { plainReason } from '../errors';
-import { announce, inBatches } from '../save/keep-saving';
+import { announce } from '../save/keep-saving';
 import type { TapLog } from '../tap/log';
+import { shareLog, sourceOf } from '../tap/shared-log';
 import { tell } from '../terminal';
 import type { OnFailure } from './span-queue';
 import type { SpanSender, SpanSource } from './span-sender';
 
-type Sender = Pick<SpanSender, 'add' | 'drained' | 'close'>;
+type Sender = Pick<SpanSender, 'grow' | 'send' | 'close'>;
 
 /** Relative to the bundled command. */
 const THREAD = './span-thread.js';
@@ -28,22 +29,13 @@ function inThread(source: SpanSource, onFailure: OnFailure): Sender {
   thread.on('message', (failure: Parameters<OnFailure>) => onFailure(...failure));
   const sender = wrap<Sender>(port1 as unknown as Endpoint);
   // A thread that has crashed would leave its callers waiting.
-  let crash: unknown;
-  let reject: ((error: unknown) => void) | undefined;
-  thread.on('error', (error) => {
-    crash = error;
-    reject?.(error);
+  const crashed = once(thread, 'error').then(([error]): never => {
+    throw error;
   });
-  const guarded = <T>(answer: Promise<T>): Promise<T> =>
-    new Promise((resolve, fail) => {
-      reject = fail;
-      if (crash) fail(crash);
-      answer.then(resolve, fail);
-    });
   return {
-    add: (batch, isLast) => guarded(sender.add(batch, isLast)),
-    drained: () => guarded(sender.drained()),
-    close: () => guarded(sender.close()),
+    grow: (growth) => void sender.grow(growth),
+    send: () => Promise.race([sender.send(), crashed]),
+    close: () => Promise.race([sender.close(), crashed]),
   };
 }
 
@@ -55,7 +47,7 @@ export function streamSpans(
 ): (deadline?: AbortSignal) => Promise<void> {
   let hasWarned = false;
   const sender = start(
-    { info: log.info, secrets: log.secrets, collector: { url: url.href, ca } },
+    { ...sourceOf(log), collector: { url: url.href, ca } },
     (reason, isRefused) => {
       if (hasWarned) return;
       hasWarned = true;
@@ -70,10 +62,7 @@ export function streamSpans(
     },
   );
 
-  let isBehind = true;
-  const sent = inBatches(log, (batch, isLast) => sender.add(batch, isLast))
-    .finally(() => (isBehind = false))
-    .then(() => sender.drained())
+  const sent = Promise.all([sender.send(), shareLog(log, (growth) => sender.grow(growth))])
     .catch((error: unknown) =>
       announce(
         log,
@@ -84,9 +73,9 @@ export function streamSpans(
 
   return async (deadline = AbortSignal.timeout(FLUSH_MS)) => {
     await Promise.race([sent, once(deadline, 'abort')]);
-    const isCounted = !isBehind;
     const unsent = await sender.close().catch(() => 0);
-    if (unsent === 0 && isCounted) return;
+    if (unsent === 0) return;
+    const isCounted = unsent !== undefined;
     const lateness = isCounted
       ? 'it had not answered when the tap ended'
       : 'the tap ended before it had caught up';

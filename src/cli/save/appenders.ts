@@ -41,7 +41,7 @@ function captureAppender(earlier: EarlierRuns, since: number): Appender {
         const more = standIns > noted && { standIns: (noted = standIns) };
         return recordLine([more ? { ...record, ...more } : record, bytes]);
       });
-      const text = joined(lines.map((line) => `\n${line.slice(0, -1)}`));
+      const text = `\n${lines.join('')}`.slice(0, -1);
       // Without the last line, a reader rightly says that the file may be cut short.
       return Promise.resolve([text, isLast ? `\n${lastLine(count)}` : '\n']);
     },

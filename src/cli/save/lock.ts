@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -13,9 +13,16 @@ export const hiddenBeside = (path: string, ending: string): string =>
 
 /** Keeps other Wirelens processes from the file until this one ends. A lock whose process was killed counts for nothing. */
 export async function lock(path: string): Promise<void> {
+  await acquire(hiddenBeside(path, 'lock'));
+  unlockAtExit(path);
+}
+
+/** Our lock then holds until that process has ended too. It must call `unlockAtExit`. */
+export const shareLock = (path: string, pid: number): void => appendFileSync(hiddenBeside(path, 'lock'), ` ${pid}`);
+
+export function unlockAtExit(path: string): void {
   const file = hiddenBeside(path, 'lock');
-  await acquire(file);
-  process.once('exit', () => rmSync(file, { force: true }));
+  process.once('exit', () => holderOf(file) === undefined && rmSync(file, { force: true }));
 }
 
 /** Keeps them from it only while `work` runs. The lock is no use against another call in this process. */
@@ -57,15 +64,14 @@ function create(file: string): boolean {
   }
 }
 
-/** The id of the process that holds the lock: 0 if that is not known yet, and `undefined` if it has ended. */
+/** The id of another process that holds the lock: 0 if that is not known yet, and `undefined` if none is left. */
 function holderOf(file: string): number | undefined {
   try {
-    const pid = Number(readFileSync(file, 'utf8'));
+    const pids = readFileSync(file, 'utf8').split(' ').map(Number);
     // An empty one is being written this moment, unless that was long ago.
-    if (!(pid > 0)) return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
+    if (!pids.every((pid) => pid > 0)) return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
     // In a container, each run may have the same id.
-    if (pid === process.pid) return undefined;
-    return isRunning(pid) ? pid : undefined;
+    return pids.find((pid) => pid !== process.pid && isRunning(pid));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return 0;
     throw error;

@@ -3,7 +3,7 @@ import type { Entry } from '../../core/capture/capture';
 import { Secrets } from '../../core/capture/masking/secrets';
 import type { Bytes } from '../../core/formats/input/peek';
 import { plainReason } from '../errors';
-import type { TapLog } from '../tap/log';
+import type { LogFile } from '../tap/log-file';
 import { APPENDERS, type Appender } from './appenders';
 import { BatchMask } from './batch-mask';
 import { BatchSpool } from './batch-spool';
@@ -31,7 +31,7 @@ class RunText {
     // Masking holds some bytes back, and times in a file must not go backwards.
     const batch = masked.map(([record, bytes]): Entry => {
       this.#latest = Math.max(record.at, this.#latest);
-      return [{ ...record, at: this.#latest }, bytes];
+      return [record.at < this.#latest ? { ...record, at: this.#latest } : record, bytes];
     });
     this.batches.push(batch);
     const [text, ending] = await this.appender.add(batch, isLast, numbering.count);
@@ -63,7 +63,7 @@ export class RunFile {
   /** The batches before this one may hold a secret that has not been looked for in them. */
   #doubtfulBatches = 0;
 
-  constructor(destination: Destination, earlier: EarlierRuns, { since, secrets }: TapLog) {
+  constructor(destination: Destination, earlier: EarlierRuns, { info: { since }, secrets }: LogFile) {
     this.#destination = destination;
     this.#earlier = earlier;
     this.#since = since;

@@ -4,6 +4,7 @@ import type { CaptureRecord, ConnectionRecord, RequestRecord } from '../../core/
 import type { TimedObservation } from '../../core/formats/recording';
 import { NO_BYTES, decodeUtf8 } from '../../core/framing/bytes';
 import { envelopeIn } from '../../core/framing/decode';
+import { extended } from '../../core/json/values';
 import { findingAboutSessionId } from '../../core/mcp/checks/transports/sessions';
 import type { TapInfo } from '../../core/relay/messages';
 import type { EarlierRuns } from './earlier-runs';
@@ -47,9 +48,12 @@ export class RunRecords {
   }
 
   of(batch: TimedObservation[]): Entry[] {
-    return [...this.#first.splice(0), ...batch]
-      .flatMap((observed) => [observed, ...this.#findingsOn(observed)])
-      .map((observed) => this.#entryOf(observed));
+    const entries: Entry[] = [];
+    for (const observed of [...this.#first.splice(0), ...batch]) {
+      entries.push(this.#entryOf(observed));
+      for (const finding of this.#findingsOn(observed)) entries.push(this.#entryOf(finding));
+    }
+    return entries;
   }
 
   /** Once a session id is masked, whoever opens the file can no longer judge its characters. */
@@ -64,8 +68,9 @@ export class RunRecords {
   }
 
   #entryOf({ observation, bytes, time }: TimedObservation): Entry {
-    const record: Record<string, unknown> = { ...observation, at: time - this.#startedAt };
-    delete record.wire;
+    const record: Record<string, unknown> = extended(observation, { at: time - this.#startedAt });
+    // To delete it would make the record slow to copy and to write.
+    if ('wire' in record) record.wire = undefined;
     if ('connection' in record) record.connection = this.#connection;
     for (const id of EXCHANGE_IDS)
       if (typeof record[id] === 'number') record[id] += this.#earlier.highest.exchange;
