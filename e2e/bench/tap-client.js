@@ -26,18 +26,18 @@ function clientOf(send, stop) {
   async function call(more) {
     const id = sent++;
     const params = { name: 'add', arguments: { a: id, b: 1, ...more } };
-    const { result, events } = await send(JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params }));
+    const { result, events } = await send(
+      JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params }),
+    );
     assert.ok(result.structuredContent.sum === id + 1 && events === (more?.events ?? 0));
   }
-  async function callMany(count, atOnce) {
-    const end = sent + count;
-    await Promise.all(
-      Array.from({ length: atOnce }, async () => {
-        while (sent < end) await call();
-      }),
-    );
+  async function callUntil(isOver, atOnce) {
+    async function keepCalling() {
+      while (!isOver()) await call();
+    }
+    await Promise.all(Array.from({ length: atOnce }, keepCalling));
   }
-  return { call, callMany, stop, sent: () => sent };
+  return { call, callUntil, stop, sent: () => sent };
 }
 
 export function stdioClient({ child, lines }) {

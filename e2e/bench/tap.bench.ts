@@ -1,120 +1,178 @@
-/** Many small calls through a tap with a small heap, and through a bare pipe. `CALLS=20000` makes it quick. */
-import { spawn } from 'node:child_process';
+/** Small calls and floods through a tap, beside a bare pipe and mitmproxy, and the tap's memory. */
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createReadStream, rmSync } from 'node:fs';
-import { Agent, request } from 'node:http';
+import { createReadStream, rmSync, statSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
+import { setTimeout as sleep } from 'node:timers/promises';
+import which from 'which';
 import { BIN } from '../support/cli';
-import { bench, expect } from './bench';
+import { bench, expect, percentile } from './bench';
+import { addressOf, httpClient, PEERS, start, stdioClient } from './tap-client.js';
 
-const CALLS = Number(process.env.CALLS ?? 500_000);
-const AT_ONCE = 16;
-const HEAP_MB = 512;
-const PEERS = fileURLToPath(new URL('tap-peers.js', import.meta.url));
-/** Sampled, since the system's own maximum counts the process that started it. */
-const PRINT_PEAK = `data:text/javascript,let peak = 0;
-  const sample = () => (peak = Math.max(peak, process.memoryUsage.rss()));
-  setInterval(sample, 20).unref();
-  process.on('exit', () => console.error('peak ' + sample()));`;
+const NODE = process.execPath;
+const MITMDUMP = which.sync('mitmdump', { nothrow: true });
+const RULES = ['--fault', 'tool:quote => drop', '--fault', 'method:resources/read => drop'];
+const ROUNDS = 3;
+const ROUND_MS = 500;
+/** V8 takes a few thousand calls to compile the tap. */
+const WARM_UP_MS = 1500;
+const EVENTS = 200_000;
+const TARGET = { ratio: 1.25, megabytes: 200 };
 
-const call = (id) =>
-  JSON.stringify({
-    jsonrpc: '2.0',
-    id,
-    method: 'tools/call',
-    params: { name: 'add', arguments: { a: id, b: 1 } },
-  });
-const isAnswer = (line, id) => JSON.parse(line).result.structuredContent.sum === id + 1;
+/** Each load resolves to the number of calls or events that passed. */
+const callsFor = (milliseconds, atOnce) => async (client) => {
+  const [before, end] = [client.sent(), performance.now() + milliseconds];
+  await client.callUntil(() => performance.now() > end, atOnce);
+  return client.sent() - before;
+};
+const floodOf = (message) => (client) => client.call({ events: EVENTS, message }).then(() => EVENTS);
+const LOADS = {
+  'One call at a time': callsFor(ROUND_MS, 1),
+  '16 calls at a time': callsFor(ROUND_MS, 16),
+  'A flood in ASCII': floodOf('Reading the index of this file, and of the twelve files that it imports'),
+  'A flood in Chinese and emoji': floodOf('正在读取这个文件的索引，以及它导入的十二个文件 📚🚀'),
+};
 
-function start(args) {
-  const child = spawn(process.execPath, args);
-  return { child, stderr: text(child.stderr), lines: createInterface(child.stdout) };
-}
-
-async function addressOf({ lines }) {
-  for await (const line of lines) if (!line.startsWith('Wirelens')) return /http\S+/.exec(line)[0];
-  throw new Error('It printed no address.');
-}
-
-/** Each gives what names its server, and makes the calls through whatever stands in front of that. */
+/** Each gives what names its server, and a client for whatever stands in front of that. */
 const TRANSPORTS = {
-  async stdio() {
-    async function callThrough({ child, lines }) {
-      let [sent, answered] = [0, 0];
-      const send = () => sent < CALLS && child.stdin.write(`${call(sent++)}\n`);
-      for (let open = 0; open < AT_ONCE; open++) send();
-      for await (const line of lines) {
-        if (!isAnswer(line, answered) || ++answered === CALLS) break;
-        send();
-      }
-      expect(answered).toBe(CALLS);
-    }
-    return {
-      target: ['--', process.execPath, PEERS, 'stdio-server'],
-      callThrough,
-      stop: (child) => child.stdin.end(),
-    };
-  },
-
+  stdio: async () => ({ target: ['--', NODE, PEERS, 'stdio-server'], clientOf: stdioClient }),
   async HTTP(serve) {
-    const server = start([PEERS, 'http-server']);
+    const server = start([NODE, PEERS, 'http-server']);
     await serve({ close: () => server.child.kill() });
-    async function callThrough(middle) {
-      const url = await addressOf(middle);
-      const headers = { 'Content-Type': 'application/json', Accept: 'application/json, text/event-stream' };
-      const options = { method: 'POST', headers, agent: new Agent({ keepAlive: true }) };
-      let [sent, answered] = [0, 0];
-      async function keepCalling() {
-        for (let id; (id = sent++) < CALLS;) {
-          const [response] = await once(request(url, options).end(call(id)), 'response');
-          if (isAnswer(await text(response), id)) answered++;
-        }
-      }
-      await Promise.all(Array.from({ length: AT_ONCE }, keepCalling));
-      options.agent.destroy();
-      expect(answered).toBe(CALLS);
-    }
-    return { target: [await addressOf(server)], callThrough, stop: (child) => child.kill() };
+    return {
+      target: [await addressOf(server)],
+      clientOf: async (middle) => httpClient(middle, await addressOf(middle)),
+    };
   },
 };
 
-async function secondsFor(work) {
-  const before = performance.now();
-  await work();
-  return (performance.now() - before) / 1000;
+async function startMitmproxy(server, folder) {
+  const free = createServer().listen(0, '127.0.0.1');
+  await once(free, 'listening');
+  const { port } = free.address();
+  await once(free.close(), 'close');
+  const options = [
+    `--mode=reverse:${new URL(server).origin}`,
+    '--listen-host=127.0.0.1',
+    `--listen-port=${port}`,
+  ];
+  const middle = start([
+    MITMDUMP,
+    '--quiet',
+    ...options,
+    '--set=stream_large_bodies=1',
+    `--set=confdir=${folder}`,
+  ]);
+  await expect(async () => {
+    const socket = connect(port, '127.0.0.1');
+    await once(socket, 'connect');
+    socket.destroy();
+  }).toPass();
+  return { middle, client: httpClient(middle, `http://127.0.0.1:${port}/mcp`) };
 }
 
-for (const [name, prepare] of Object.entries(TRANSPORTS)) {
-  bench(`${CALLS.toLocaleString('en-US')} calls through a tap, on ${name}`, async ({
-    serve,
-    figure,
-  }, info) => {
-    bench.setTimeout(3_600_000);
-    const { target, callThrough, stop } = await prepare(serve);
-    async function run(args) {
-      const middle = start([`--max-old-space-size=${HEAP_MB}`, '--import', PRINT_PEAK, ...args, ...target]);
-      const seconds = await secondsFor(() => callThrough(middle)).finally(() => stop(middle.child));
-      const secondsToEnd = await secondsFor(() => middle.stderr);
-      expect(await middle.stderr).not.toContain('wirelens:');
-      return { seconds, secondsToEnd, megabytes: /peak (\d+)/.exec(await middle.stderr)?.[1] / 1e6 };
+async function untilSaved({ file, client }) {
+  const hasLastAnswer = async () => {
+    const size = statSync(file, { throwIfNoEntry: false })?.size;
+    const end = size ? await text(createReadStream(file, { start: Math.max(size - 20_000, 0) })) : '';
+    return end.includes(`sum\\":${client.sent()}}`);
+  };
+  while (file && !(await hasLastAnswer())) await sleep(10);
+}
+
+/** In microseconds for each call or event. */
+async function timesOf(load, way) {
+  const before = performance.now();
+  const count = await load(way.client);
+  const passed = performance.now();
+  await untilSaved(way);
+  return { passed: (1000 * (passed - before)) / count, saved: (1000 * (performance.now() - before)) / count };
+}
+
+async function stop({ client, middle }) {
+  client.stop();
+  expect(await middle.stderr).not.toContain('wirelens:');
+}
+
+async function answersIn(file) {
+  let count = 0;
+  for await (const line of createInterface(createReadStream(file))) count += line.split('sum\\"').length - 1;
+  rmSync(file);
+  return count;
+}
+
+/** The RSS of a process, and that of its saver. */
+function megabytesOf({ child }) {
+  const processes = String(execFileSync('ps', ['-Ao', 'pid=,ppid=,rss=,args='])).split('\n');
+  const rssOf = (pattern) =>
+    Number(processes.map((line) => pattern.exec(line)).find(Boolean)?.[1]) * 1.024e-3;
+  return {
+    own: rssOf(RegExp(`^ *${child.pid} +\\d+ +(\\d+)`)),
+    saver: rssOf(RegExp(`\\d +${child.pid} +(\\d+) .*saver`)),
+  };
+}
+
+for (const [transport, prepare] of Object.entries(TRANSPORTS)) {
+  bench(`Calls and floods through a tap, on ${transport}`, async ({ serve, figure }, info) => {
+    const { target, clientOf } = await prepare(serve);
+    async function through(command, file?) {
+      const middle = start([NODE, ...command, ...(file ? ['--save', file] : []), ...target]);
+      return { middle, client: await clientOf(middle), file };
+    }
+    const tap = [BIN, 'tap', '--port', '0'];
+    const ways = {
+      pipe: await through([PEERS, 'pipe']),
+      tap: await through(tap),
+      'with rules': await through([...tap, ...RULES]),
+      'with --save': await through(tap, info.outputPath('tap.wirelens')),
+      ...(MITMDUMP &&
+        transport === 'HTTP' && { mitmproxy: await startMitmproxy(target[0], info.outputPath('mitmproxy')) }),
+    };
+    for (const way of Object.values(ways)) {
+      await serve({ close: () => way.middle.child.kill() });
+      await timesOf(callsFor(WARM_UP_MS, 16), way);
     }
 
-    const pipe = await run([PEERS, 'pipe']);
-    figure('A bare pipe', pipe.seconds, ' s');
-    const file = info.outputPath('tap.wirelens');
-    for (const [way, options] of Object.entries({ 'The tap': [], 'With --save': ['--save', file] })) {
-      const { seconds, secondsToEnd, megabytes } = await run([BIN, 'tap', '--port', '0', ...options]);
-      figure(way, seconds, ' s');
-      figure(`${way}, against the pipe`, seconds / pipe.seconds, '×');
-      figure(`${way}, peak RSS`, megabytes, ' MB', HEAP_MB);
-      figure(`${way}, last answer to exit`, secondsToEnd, ' s');
+    for (const [name, load] of Object.entries(LOADS)) {
+      const rounds = [];
+      for (let round = 0; round < ROUNDS; round++)
+        for (const [way, running] of Object.entries(ways))
+          rounds.push({ way, ...(await timesOf(load, running)) });
+      const median = (way, time = 'passed') =>
+        percentile(
+          rounds.filter((each) => each.way === way).map((each) => each[time]),
+          0.5,
+        );
+      const floor = median('pipe');
+      figure(`${name}: a bare pipe`, floor, ' µs');
+      for (const way of Object.keys(ways).slice(1))
+        figure(`${name}: ${way}`, median(way) / floor, '×', way === 'mitmproxy' ? undefined : TARGET.ratio);
+      figure(`${name}: until all is saved`, median('with --save', 'saved') / floor, '×');
     }
-    let saved = 0;
-    for await (const line of createInterface(createReadStream(file)))
-      saved += line.split('structuredContent').length - 1;
-    rmSync(file);
-    figure('With --save, answers missing from the file', CALLS - saved, '', 0);
+    await Promise.all(Object.values(ways).map(stop));
+    const { client, file } = ways['with --save'];
+    figure('Answers missing from the saved file', client.sent() - (await answersIn(file)), '', 0);
+  });
+
+  bench(`A tap's memory on ${transport}, with --save and a host`, async ({ serve, cli, figure }, info) => {
+    const { target, clientOf } = await prepare(serve);
+    const host = cli(['--no-open', '--port', '0']);
+    await host.printed(/(http\S+)/);
+    const file = info.outputPath('tap.wirelens');
+    const middle = start([NODE, BIN, 'tap', '--save', file, ...target]);
+    await serve({ close: () => middle.child.kill() });
+    const client = await clientOf(middle);
+    for (const count of [50_000, 150_000]) {
+      await client.callUntil(() => client.sent() >= count, 16);
+      await untilSaved({ file, client });
+      const [after, { own, saver }] = [`After ${count.toLocaleString('en-US')} calls`, megabytesOf(middle)];
+      figure(`${after}: the tap`, own, ' MB', TARGET.megabytes);
+      figure(`${after}: the tap and its saver`, own + saver, ' MB', TARGET.megabytes);
+      figure(`${after}: the host`, megabytesOf({ child: host.process }).own, ' MB', TARGET.megabytes);
+    }
+    await stop({ client, middle });
+    figure('Answers missing from the saved file', client.sent() - (await answersIn(file)), '', 0);
   });
 }

@@ -44,6 +44,7 @@ test('the file of a tap that was killed is added to, by one tap at a time, and `
     stderr: expect.stringContaining(`process ${first.process.pid} is saving to it`),
   });
   await first.stop('SIGKILL');
+  await expect.poll(() => fs.readdirSync(info.outputDir), 'its saver ends too').toEqual(['tap.wirelens']);
   const before = read(path);
 
   const second = startTap();

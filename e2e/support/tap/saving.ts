@@ -27,11 +27,9 @@ export async function startSaving(path, entries, secrets = []) {
       yield [{ observation, bytes, time: since + at / 1e4 }];
     await ended;
   }
-  const finish = await keepSaving(
-    { info: { address: ADDRESS, since }, secrets, read, note() {} },
-    path,
-    { start: saveRun },
-  );
+  const finish = await keepSaving({ info: { address: ADDRESS, since }, secrets, read, note() {} }, path, {
+    start: saveRun,
+  });
   return () => (end(), finish());
 }
 

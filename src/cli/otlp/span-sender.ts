@@ -44,7 +44,9 @@ export class SpanSender {
 
   /** Resolves once the log has ended, and its last spans have been sent. */
   async send(): Promise<void> {
-    await inBatches(this.#log, (batch, isLast) => this.#add(batch, isLast)).finally(() => (this.#isBehind = false));
+    await inBatches(this.#log, (batch, isLast) => this.#add(batch, isLast)).finally(
+      () => (this.#isBehind = false),
+    );
     await this.#queue.drained();
   }
 

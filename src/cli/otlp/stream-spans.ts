@@ -46,30 +46,27 @@ export function streamSpans(
   start = inThread,
 ): (deadline?: AbortSignal) => Promise<void> {
   let hasWarned = false;
-  const sender = start(
-    { ...sourceOf(log), collector: { url: url.href, ca } },
-    (reason, isRefused) => {
-      if (hasWarned) return;
-      hasWarned = true;
-      const outlook = isRefused
-        ? 'Those are dropped'
-        : 'The tap keeps trying, and drops the oldest if too many wait';
-      announce(
-        log,
-        'spans are not arriving',
-        `Spans cannot be sent to ${url.origin}: ${reason}. ${outlook}. Traffic still passes.`,
-      );
-    },
-  );
+  const sender = start({ ...sourceOf(log), collector: { url: url.href, ca } }, (reason, isRefused) => {
+    if (hasWarned) return;
+    hasWarned = true;
+    const outlook = isRefused
+      ? 'Those are dropped'
+      : 'The tap keeps trying, and drops the oldest if too many wait';
+    announce(
+      log,
+      'spans are not arriving',
+      `Spans cannot be sent to ${url.origin}: ${reason}. ${outlook}. Traffic still passes.`,
+    );
+  });
 
-  const sent = Promise.all([sender.send(), shareLog(log, (growth) => sender.grow(growth))])
-    .catch((error: unknown) =>
+  const sent = Promise.all([sender.send(), shareLog(log, (growth) => sender.grow(growth))]).catch(
+    (error: unknown) =>
       announce(
         log,
         'spans have stopped',
         `No more spans are sent: ${plainReason(error)}. Traffic still passes.`,
       ),
-    );
+  );
 
   return async (deadline = AbortSignal.timeout(FLUSH_MS)) => {
     await Promise.race([sent, once(deadline, 'abort')]);

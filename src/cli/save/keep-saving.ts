@@ -13,7 +13,11 @@ const READ_PATIENCE_MS = 300;
 type Finish = () => Promise<void>;
 
 /** Adds the tap's traffic to a file as it passes, or throws if the file is refused. */
-export async function keepSaving(log: TapLog, name: string, { isTrafficWaiting = true, start = startSaver } = {}): Promise<Finish> {
+export async function keepSaving(
+  log: TapLog,
+  name: string,
+  { isTrafficWaiting = true, start = startSaver } = {},
+): Promise<Finish> {
   const destination = await claimDestination(name);
   const refuse = (error: unknown): never => {
     throw cannotWrite(name, error);

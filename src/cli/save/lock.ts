@@ -18,7 +18,8 @@ export async function lock(path: string): Promise<void> {
 }
 
 /** Our lock then holds until that process has ended too. It must call `unlockAtExit`. */
-export const shareLock = (path: string, pid: number): void => appendFileSync(hiddenBeside(path, 'lock'), ` ${pid}`);
+export const shareLock = (path: string, pid: number): void =>
+  appendFileSync(hiddenBeside(path, 'lock'), ` ${pid}`);
 
 export function unlockAtExit(path: string): void {
   const file = hiddenBeside(path, 'lock');
@@ -69,7 +70,8 @@ function holderOf(file: string): number | undefined {
   try {
     const pids = readFileSync(file, 'utf8').split(' ').map(Number);
     // An empty one is being written this moment, unless that was long ago.
-    if (!pids.every((pid) => pid > 0)) return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
+    if (!pids.every((pid) => pid > 0))
+      return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
     // In a container, each run may have the same id.
     return pids.find((pid) => pid !== process.pid && isRunning(pid));
   } catch (error) {

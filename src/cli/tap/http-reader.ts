@@ -166,7 +166,8 @@ function plainChunksAt(buffer: Buffer, start: number): { data: Buffer; end: numb
   let [dataStart, dataEnd, end] = [0, 0, start];
   for (;;) {
     let [size, at] = [0, end];
-    for (; at < end + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++) size = size * 16 + HEX_DIGITS[buffer[at]!]!;
+    for (; at < end + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++)
+      size = size * 16 + HEX_DIGITS[buffer[at]!]!;
     const [from, to] = [at + 2, at + 2 + size];
     if (size === 0 || !isLineEnd(buffer, at) || !isLineEnd(buffer, to)) break;
     if (end === start) dataStart = dataEnd = from;

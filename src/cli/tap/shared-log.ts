@@ -25,7 +25,11 @@ export const sourceOf = ({ info, secrets, spool }: LogFile): LogSource => ({
 });
 
 /** Tells of each growth, until the log has ended or the reader has left. */
-export async function shareLog(log: LogFile, tell: (growth: Growth) => void, left?: AbortSignal): Promise<void> {
+export async function shareLog(
+  log: LogFile,
+  tell: (growth: Growth) => void,
+  left?: AbortSignal,
+): Promise<void> {
   for (let shared = 0; await log.growsPast(shared, left);) {
     const { size } = log;
     tell((await log.spool.flush()) ? size : await log.spool.read(shared, size - shared));

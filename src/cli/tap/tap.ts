@@ -32,7 +32,8 @@ export interface TapOptions extends PageOptions, TlsOptions, TapNames {
 const RULES_MS = 2000;
 /** How long saving may go on after Ctrl-C before the user is told why. */
 const SILENT_SAVING_MS = 500;
-const STILL_SAVING = 'Still saving. Another Ctrl-C quits at once, and saving goes on in the background. Until it ends, a secret may be unmasked.';
+const STILL_SAVING =
+  'Still saving. Another Ctrl-C quits at once, and saving goes on in the background. Until it ends, a secret may be unmasked.';
 
 /** It is most of a tap's code. */
 const saving = (): Promise<typeof import('../save/keep-saving')> => import('../save/keep-saving');

@@ -4,8 +4,8 @@ import type { LogFile } from '../../tap/log-file';
 
 /** Whoever reads the file meanwhile should not wait for long. */
 const WRITE_EVERY_MS = 200;
-/** A batch is in memory several times over. */
-const BATCH_BYTES = 500_000;
+/** Small enough for all its copies to be garbage before V8 would move them. */
+const BATCH_BYTES = 150_000;
 /** About what a record takes besides its bytes. */
 const RECORD_BYTES = 300;
 

@@ -7,7 +7,8 @@ import type { SaverOrder, SaverReport } from './start';
 import { TrailingLog } from './trailing-log';
 
 /** A tap that has been killed hears nothing. */
-const report = (step: SaverReport): Promise<unknown> => new Promise((resolve) => process.send!(step, resolve));
+const report = (step: SaverReport): Promise<unknown> =>
+  new Promise((resolve) => process.send!(step, resolve));
 
 async function save({ source, destination }: SaverOrder): Promise<void> {
   const log = new TrailingLog(source);

@@ -12,7 +12,9 @@ export function saveRun(log: LogFile, destination: Destination): Saving {
   const saved = opened.then((earlier) => {
     const file = new RunFile(destination, earlier, log);
     const records = new RunRecords(log.info, earlier, file.startedAt);
-    return inBatches(log, (batch, isLast) => file.append(records.of(batch), isLast)).finally(() => file.close());
+    return inBatches(log, (batch, isLast) => file.append(records.of(batch), isLast)).finally(() =>
+      file.close(),
+    );
   });
   return { started: Promise.resolve(), opened, saved };
 }

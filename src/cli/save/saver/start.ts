@@ -2,8 +2,9 @@
  * A tap saves in a process of its own, the saver. It takes no turn from the traffic, and if the tap is killed, it
  * outlives it for as long as it takes to save what had passed.
  */
-import { fork } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
 import type { LogFile } from '../../tap/log-file';
 import { shareLog, sourceOf, type Growth, type LogSource } from '../../tap/shared-log';
 import type { Destination } from '../destination';
@@ -11,6 +12,8 @@ import { shareLock } from '../lock';
 
 /** Relative to the bundled command. */
 const SAVER = './saver.js';
+/** V8 collects garbage sooner in a smaller heap, which takes a third off the memory. */
+const HEAP_OPTIONS = ['--max-semi-space-size=4', '--max-old-space-size=2000'];
 /** The log's file, as the saver has it. */
 const STDIN = 0;
 
@@ -32,11 +35,10 @@ export type SaverReport = keyof Saving | { failure: string };
 
 export function startSaver(log: LogFile, destination: Destination): Saving {
   const source = sourceOf(log);
-  const saver = fork(new URL(SAVER, import.meta.url), {
+  const saver = spawn(process.execPath, [...HEAP_OPTIONS, fileURLToPath(new URL(SAVER, import.meta.url))], {
     // A Ctrl-C or a kill of the tap's process group must not reach it.
     detached: true,
-    // It keeps little for long, so a small young generation saves memory at no cost in time.
-    execArgv: ['--max-semi-space-size=4'],
+    windowsHide: true,
     serialization: 'advanced',
     stdio: [source.file ?? 'ignore', 'ignore', 'ignore', 'ipc'],
   });
@@ -49,10 +51,15 @@ export function startSaver(log: LogFile, destination: Destination): Saving {
   const finished = ended.then(([status, signal]) => {
     const last = reports.at(-1);
     if (last === 'saved') return;
-    throw new Error(typeof last === 'object' ? last.failure : `its saver ended with ${signal ?? `status ${status}`}`);
+    throw new Error(
+      typeof last === 'object' ? last.failure : `its saver ended with ${signal ?? `status ${status}`}`,
+    );
   });
   const reached = (step: SaverReport): Promise<unknown> =>
-    Promise.race([finished, new Promise((resolve) => saver.on('message', (report) => report === step && resolve(step)))]);
+    Promise.race([
+      finished,
+      new Promise((resolve) => saver.on('message', (report) => report === step && resolve(step))),
+    ]);
 
   if (saver.pid !== undefined) shareLock(destination.path, saver.pid);
   send({ source: { ...source, file: source.file === undefined ? undefined : STDIN }, destination });

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startMock } from '../../../../e2e/servers/http/mock';
 import { tapped } from '../../../../e2e/support/tap/http-tap';
 import { rulesOf } from '../../../../e2e/support/tap/rules';
+import { BODY_ROOM } from './body-room';
 import { READ_LIMITS } from './flow';
 
 const call = (id, name) => JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name } });
@@ -216,4 +217,26 @@ describe('the destructive gate', () => {
       });
     expect(server.received).toHaveLength(1);
   });
+});
+
+it('reads no more large bodies while those that are held fill their room, and loses none', async () => {
+  const usual = { ...BODY_ROOM };
+  onTestFinished(() => void Object.assign(BODY_ROOM, usual));
+  Object.assign(BODY_ROOM, { total: 150_000, small: 1000 });
+  const { add, post, tap } = await start();
+  await add('tool:wipe dir:out', 'hold');
+  const heldCount = () => tap.interceptor.held.length;
+  const large = (id) => post(call(id, 'wipe').replace('{', `{${' '.repeat(100_000)}`));
+  const posted = [large(1), large(2)];
+  await expect.poll(heldCount).toBe(2);
+  posted.push(large(3));
+  const note = vi.spyOn(tap.log, 'note');
+  await expect.poll(() => note.mock.calls).toEqual([['a message waits', expect.stringContaining('150 kB')]]);
+  expect((await post(call(4, 'read'))).body).toContain('"read"');
+  expect(heldCount()).toBe(2);
+  for (let left = 3; left > 0; left--) {
+    await expect.poll(heldCount).toBe(Math.min(left, 2));
+    await tap.interceptor.release(tap.interceptor.held[0].id, 'forward');
+  }
+  expect((await Promise.all(posted)).map(({ body }) => JSON.parse(body).id)).toEqual([1, 2, 3]);
 });

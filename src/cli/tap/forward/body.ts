@@ -3,11 +3,13 @@ import type { Writable } from 'node:stream';
 import { reframe } from '../../../core/framing/framers';
 import { andThen } from '../../../core/intercept/exchange';
 import type { Verdict } from '../../../core/intercept/wire';
+import { byteSize } from '../../../core/model/phrases';
 import { plainReason } from '../../errors';
 import { tryDecoding } from '../codecs';
 import { NotHttp } from '../http-reader';
 import type { WireFormat } from '../wire-formats';
 import type { WirePiece } from '../wire-piece';
+import { BODY_ROOM, BodyPlace } from './body-room';
 import { READ_LIMITS, send, tooLarge, watchLimit, type Flow, type TappedFrame } from './flow';
 
 export interface BodyEnds {
@@ -25,13 +27,25 @@ export interface BodyEnds {
 }
 
 /** Returns the verdict if the body was not passed on. Throws `NotHttp` for one that the gate cannot read. */
-export async function forwardBody(
+export function forwardBody(
   flow: Flow,
   pieces: AsyncIterable<WirePiece>,
   ends: BodyEnds,
 ): Promise<Verdict | undefined> {
+  if (!flow.rules.waits(flow.dir)) return passBody(flow, pieces, ends, undefined);
+  const place = new BodyPlace();
+  return passBody(flow, pieces, ends, place).finally(() => place.leave());
+}
+
+/** Only a body that waits for the rules has a `place`. */
+async function passBody(
+  flow: Flow,
+  pieces: AsyncIterable<WirePiece>,
+  ends: BodyEnds,
+  place: BodyPlace | undefined,
+): Promise<Verdict | undefined> {
   const { dir, format, log, rules, rewriter } = flow;
-  const isRuled = rules.waits(dir);
+  const isRuled = place !== undefined;
   const limit = isRuled ? READ_LIMITS.acted : (rewriter?.maxFrameBytes ?? watchLimit(flow));
   const reader = new BodyReader(format, limit);
   const kept: WirePiece[] = [];
@@ -43,6 +57,7 @@ export async function forwardBody(
     if (announced && ends.retract!()) announced = undefined;
   }
   function release(): Promise<undefined> | undefined {
+    place?.leave();
     to ??= announced;
     let drained = to ? undefined : send((to = ends.open()), format.head!);
     for (const { wire, data } of kept.splice(0)) {
@@ -67,6 +82,8 @@ export async function forwardBody(
       await reader.take(piece);
       if (reader.problem) giveUp(reader.problem);
       if (to || reader.problem) await release();
+      else if (place?.growsPastRoom(reader.size))
+        await place.room(() => rules.wire.note('a message waits', noRoom()));
     }
   } catch (error) {
     // A request that broke off has not been past the rules, and may be enough for a lenient server.
@@ -80,6 +97,7 @@ export async function forwardBody(
     void andThen(ending, (passed) => passed && rules.see(dir, passed));
     return undefined;
   }
+  place?.complete();
   const original = await reader.end();
   ends.onWhole?.(original?.text);
   if (!original) giveUp(reader.problem!);
@@ -109,6 +127,9 @@ export async function forwardBody(
   return undefined;
 }
 
+const noRoom = (): string =>
+  `Over ${byteSize(BODY_ROOM.total)} of other bodies wait for the rules. The tap reads on once some have gone.`;
+
 const bodyFrame = (bytes: Buffer): TappedFrame => Object.assign(reframe('body', bytes), { bytes });
 
 class BodyReader {
@@ -123,6 +144,11 @@ class BodyReader {
   constructor(format: WireFormat, limit: number) {
     this.#decode = format.decoder();
     this.#limit = limit;
+  }
+
+  /** As it came, or uncompressed if that is more. */
+  get size(): number {
+    return Math.max(this.#size, this.#wireSize);
   }
 
   take({ wire, data }: WirePiece): void | Promise<void> {
@@ -155,7 +181,7 @@ class BodyReader {
       this.#parts.push(part);
       this.#size += part.length;
     }
-    if (Math.max(this.#size, this.#wireSize) > this.#limit) this.#fail(tooLarge());
+    if (this.size > this.#limit) this.#fail(tooLarge());
   }
 
   #fail(problem: string): void {

@@ -17,6 +17,7 @@ import { readRecording } from '../../../core/formats/read-recording';
 import { networkOf } from '../../companion/taps/tap-list';
 import { Dialer } from '../../network/dial/dialer';
 import { keepSaving } from '../../save/keep-saving';
+import { saveRun } from '../../save/saver/save-run';
 
 const CARD = '/.well-known/agent-card.json';
 const GRPC_ONLY = { bindings: [], grpc: {} };
@@ -175,7 +176,7 @@ const [[, , , messageOf]] = A2A_CLIENTS;
 it('saves a masked file, which a mock then serves', async () => {
   const tap = await tapped(startA2aAgent(GRPC_ONLY));
   const path = scratch('grpc.wirelens');
-  const finish = await keepSaving(tap.log, path);
+  const finish = await keepSaving(tap.log, path, { start: saveRun });
   const streamAt = async (url, text) =>
     String(await callsOf(await grpcClient('1.0', url), messageOf).stream(text));
   expect(await streamAt(tap.url, 'password=hunter2hunter2')).toContain('echo: password=hunter2hunter2');

@@ -14,6 +14,7 @@ import {
   result,
 } from '../../../../e2e/support/transcripts/mcp-conversations';
 import { keepSaving } from '../../../cli/save/keep-saving';
+import { saveRun } from '../../../cli/save/saver/save-run';
 import { TapLog } from '../../../cli/tap/log';
 import { A2A_RULES } from '../../a2a/checks';
 import { A2A_GROUNDS } from '../../a2a/checks/grounds';
@@ -225,7 +226,7 @@ it.each(['wirelens', 'har'])(
   async (format) => {
     const wire = withSecrets();
     const path = scratch(`tap.${format}`);
-    const finish = await keepSaving(wire.log, path);
+    const finish = await keepSaving(wire.log, path, { start: saveRun });
     const { engine } = await wire.read();
     await finish();
     await expectKept(textOf(path));
