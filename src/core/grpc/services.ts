@@ -64,6 +64,7 @@ const BY_PATH = new Map(RPCS.map((rpc) => [rpc.path, rpc]));
 
 /** The method at a URL or a path. A gateway may serve it under a prefix. */
 export const rpcAt = (address: string): Rpc | undefined =>
+  BY_PATH.get(address) ??
   BY_PATH.get(/\/[^/]*\/[^/]*$/.exec(address.split('?', 1)[0]!.slice(-200))?.[0] ?? '');
 
 export const rpcNamed = (method: string): Rpc | undefined => RPCS.find((rpc) => rpc.method === method);

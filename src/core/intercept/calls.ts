@@ -16,6 +16,7 @@ import { BoundedMap } from '../model/bounded-map';
 import { asRestMessage } from '../model/exchanges/frame-contents';
 import type { MessageDirection } from './api';
 import {
+  ESCAPED_LETTER,
   isBatch,
   opposite,
   soleCall,
@@ -36,7 +37,9 @@ const CANCELS = new Map([
 ]);
 
 /** A message that tells of a listing, a task or a context, or that spells a letter as an escape. */
-const TELLS_MORE = /tools\\?\/list|(?:task|context)(?:Id|_id)|"task"|\\u00(?:3\d|[4-7])/;
+const TELLS_MORE = RegExp(
+  String.raw`tools\\?/list|(?:task|context)(?:Id|_id)|"task"|${ESCAPED_LETTER.source}`,
+);
 
 const keyOf = ({ value }: Json): string =>
   typeof value === 'number' ? `${value}` : typeof value === 'string' ? `"${value}` : '';

@@ -36,9 +36,6 @@ export interface Decider {
 /** Past either, a flow is read no further until some of what waits has gone. */
 export const MAX_WAITING = { bytes: 16e6, frames: 10_000 };
 
-/** A request, a response, or word that the tools have changed. */
-const TELLS_OF_CALLS = /"id"|list_changed/;
-
 /** Stays in the same turn unless the value is a promise, so that a frame that need not wait keeps its place. */
 export const andThen = <T, U>(value: T | Promise<T>, next: (value: T) => U | Promise<U>): U | Promise<U> =>
   value instanceof Promise ? value.then(next) : next(value);
@@ -103,13 +100,14 @@ export class InterceptedExchange {
   ignores(text: string | undefined): boolean {
     const { rules, calls, cancels } = this.#decider;
     const call = soleCall(this.#source);
-    // An agent's stream tells no more once it has named its task.
+    // Only requests, responses and a changed list tell of calls. An agent's stream tells no more once it has named its task.
     const isTold = call?.a2a && call.subject.taskId !== undefined;
-    if (!isTold && (text === undefined || TELLS_OF_CALLS.test(text))) return false;
+    if (!isTold && (text === undefined || /"id"|list_changed/.test(text))) return false;
     if (!this.waits('in')) return true;
     const isBusy = calls.waitingCount > 0 || this.#owed.length > 0 || cancels.screens(this.#source);
-    if (isBusy || call?.a2a || (rules.namesTool && calls.knowsAny)) return false;
-    return this.isPlain('in', text!);
+    if (isBusy || text === undefined) return false;
+    if (call?.a2a) return !!isTold && !this.#cutBy && !rules.hasWordIn(text);
+    return !(rules.namesTool && calls.knowsAny) && this.isPlain('in', text);
   }
 
   /** Whether this text, of one message or of several, has nothing that a rule or the gate must see. */

@@ -62,6 +62,8 @@ export interface TappedMessage extends MessageFacts {
   isAbandoned?: boolean;
 }
 
+export const ESCAPED_LETTER = /\\u00(?:3\d|[4-7])/;
+
 export const opposite = (dir: MessageDirection): MessageDirection => (dir === 'in' ? 'out' : 'in');
 
 export const isBatch = ({ text = '' }: Frame): boolean => /^\s*\[/.test(text);

@@ -1,5 +1,5 @@
 import type { HubControl, InterceptRule, InterceptSettings, MessageDirection } from './api';
-import type { Subject } from './message';
+import { ESCAPED_LETTER, type Subject } from './message';
 import { checkRule, matcherOf, type Matcher, type MessageFacts } from './rule';
 
 interface Entry {
@@ -14,6 +14,7 @@ export class RuleBook {
   holdsDestructiveTools = false;
   #entries: Entry[];
   #signs: RegExp | undefined;
+  #words: RegExp | undefined;
 
   constructor(own: InterceptRule[]) {
     this.#entries = own.map((rule) => entryOf(rule, true));
@@ -48,6 +49,11 @@ export class RuleBook {
     return this.#signs?.test(text) ?? false;
   }
 
+  /** False if no rule can match the events of an agent's stream that are in this text. */
+  hasWordIn(text: string): boolean {
+    return this.#words?.test(text) ?? false;
+  }
+
   get namesTool(): boolean {
     return this.#entries.some(({ matcher }) => matcher.namesTool);
   }
@@ -78,10 +84,15 @@ export class RuleBook {
   }
 
   #refresh(): void {
-    const signs = this.#entries.map(({ matcher }) => matcher.sign);
-    this.#signs = signs.length > 0 ? new RegExp(signs.join('|'), 'i') : undefined;
+    const matchers = this.#entries.map(({ matcher }) => matcher);
+    this.#signs = anyOf(matchers.map(({ sign }) => sign));
+    this.#words = anyOf(matchers.filter((matcher) => matcher.mayMatch('in', {})).map(({ word }) => word));
   }
 }
+
+/** A letter that is spelled as an escape may be part of any word. */
+const anyOf = (words: string[]): RegExp | undefined =>
+  words.length > 0 ? new RegExp([...words, ESCAPED_LETTER.source].join('|'), 'i') : undefined;
 
 function entryOf(rule: InterceptRule, isOwn: boolean): Entry {
   checkRule(rule.filter, rule.action, rule.times);

@@ -26,6 +26,8 @@ export interface Matcher {
   mayMatch(dir: MessageDirection, subject?: Pick<MessageFacts, 'tool'>): boolean;
   /** A word that a matching message has, or else the request of its call. Empty if there is none. */
   sign: string;
+  /** A word that a matching message itself has. Empty if there is none. */
+  word: string;
   /** It matches messages that do not have the sign, and do not answer the request that has it. */
   namesTool: boolean;
   /** `names` are those of the tap's connection. */
@@ -86,6 +88,7 @@ export function matcherOf(filter: string): Matcher {
   return {
     mayMatch: (dir, subject) => ways[dir] && (!subject || tools.every((tool) => callsTool(subject, tool))),
     sign: signOf(tools.length > 0 ? tools : [...wanted('method'), ...words]),
+    word: signOf(words),
     namesTool: tools.length > 0,
     matches(message, names) {
       if (message.http && !takesPlainHttp) return false;

@@ -69,3 +69,43 @@ it('drops the messages of a tool’s calls and no others, however they are spell
     { seed: 18 },
   );
 });
+
+it('ignores an agent’s event only if no rule would have acted on it', () => {
+  const FILTERS = [
+    'zebra',
+    'ZEBRA -lion',
+    '-zebra',
+    '斑马',
+    'method:artifactUpdate',
+    'task:t1',
+    'dir:out',
+    'tool:x',
+  ];
+  const frameOf = (type, text) => ({ type, start: 0, end: text.length, text });
+  const event = (result) => JSON.stringify({ jsonrpc: '2.0', id: 1, result });
+  const outcomes = new Set();
+  const words = fc.constantFrom('Zebra', 'lion', '斑马', String.raw`z\u0065bra`);
+  fc.assert(
+    fc.property(fc.subarray(FILTERS, { maxLength: 2 }), words, (filters, word) => {
+      const tap = new TapInterceptor({ tap: 't', names: [], clock });
+      const request = { method: 'POST', url: 'http://agent/', headers: [] };
+      const exchange = tap.open({ id: 1, request, report() {} });
+      exchange.see(
+        'out',
+        frameOf('body', '{"jsonrpc":"2.0","id":1,"method":"SendStreamingMessage","params":{}}'),
+      );
+      exchange.see('in', frameOf('event', event({ task: { id: 't1' } })));
+      const rules = filters.map((filter) => ({ id: filter, filter, action: 'drop' }));
+      void tap.configure({ rules, holdsDestructiveTools: false });
+      const text = event({ artifactUpdate: { taskId: 't1', artifact: { parts: [{ text: '?' }] } } }).replace(
+        '?',
+        word,
+      );
+      const [isIgnored, isDropped] = [exchange.ignores(text), !!exchange.offer('in', frameOf('event', text))];
+      outcomes.add(`${filters[0]} ${word}: ${isIgnored ? 'ignored' : 'read'}`);
+      expect(isIgnored && isDropped).toBe(false);
+    }),
+    { seed: 18, numRuns: 300 },
+  );
+  expect([...outcomes]).toContain('zebra lion: ignored');
+});

@@ -231,7 +231,9 @@ it('reads no more large bodies while those that are held fill their room, and lo
   await expect.poll(heldCount).toBe(2);
   posted.push(large(3));
   const note = vi.spyOn(tap.log, 'note');
-  await expect.poll(() => note.mock.calls).toEqual([['a message waits', expect.stringContaining('150.0 kB')]]);
+  await expect
+    .poll(() => note.mock.calls)
+    .toEqual([['a message waits', expect.stringContaining('150.0 kB')]]);
   expect((await post(call(4, 'read'))).body).toContain('"read"');
   expect(heldCount()).toBe(2);
   for (let left = 3; left > 0; left--) {

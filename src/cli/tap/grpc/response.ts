@@ -35,6 +35,8 @@ export class GrpcResponse {
   #waiting: Promise<void> | undefined;
   /** The call's one answer was dropped, so its status must not tell the client either. */
   #isLost = false;
+  /** The latest messages of one read that no rule concerns. They go out together. */
+  readonly #ignored: Uint8Array[] = [];
 
   constructor(outlet: GrpcOutlet, rules: InterceptedExchange, rewrite?: (text: string) => string) {
     [this.#outlet, this.#rules, this.#rewrite] = [outlet, rules, rewrite];
@@ -73,6 +75,7 @@ export class GrpcResponse {
 
   /** Takes a step once all that came before it has gone out, and its own verdict is known. */
   inTurn(step: (verdict?: Verdict) => void, verdict?: Verdict | Promise<Verdict | undefined>): void {
+    this.#passIgnored();
     const take = (decided: Verdict | undefined): void => {
       try {
         if (this.#outlet.isOpen) step(decided);
@@ -114,6 +117,7 @@ export class GrpcResponse {
     }
     if (!this.#rpc) return;
     this.#cutter.push(chunk);
+    this.#passIgnored();
     if (this.#received - this.#lastEnd <= READ_LIMITS.acted) return;
     this.#rules.blocksUnread('in', tooLarge());
     this.#rpc = undefined;
@@ -127,25 +131,32 @@ export class GrpcResponse {
     this.#taken = Math.max(this.#taken, this.#lastEnd);
     const isWhole = rest.length === bytes.length;
     const frame = isWhole || !rules.ignores(undefined) ? this.#frameOf(bytes) : undefined;
+    if (frame?.type === 'event' && isWhole && rules.ignores(frame.text))
+      return void this.#ignored.push(bytes);
     if (frame && isWhole) return this.#offer(frame, bytes);
     if (frame) rules.see('in', frame);
     if (rest.length > 0) this.inTurn(() => outlet.pass(rest));
   }
 
+  #passIgnored(): void {
+    if (this.#ignored.length === 0) return;
+    const bytes = Buffer.concat(this.#ignored.splice(0));
+    this.inTurn(() => this.#outlet.pass(bytes));
+  }
+
   /** What cannot be read is the client's to judge. */
   #frameOf(bytes: Uint8Array): Frame | undefined {
     if (!this.#rpc) return undefined;
-    const frame = messageFrame(
-      { url: this.#outlet.url, from: 'server', headers: this.#head!.headers },
-      bytes,
-    );
-    if (!frame.problem) return { ...frame, type: this.#rpc.isStreaming ? 'event' : 'body' };
+    const frame = messageFrame({ url: this.#rpc.path, from: 'server', headers: this.#head!.headers }, bytes);
+    if (!frame.problem) return Object.assign(frame, { type: this.#rpc.isStreaming ? 'event' : 'body' });
     this.#rules.blocksUnread('in', `it is not a ${this.#rpc.response.typeName}`);
     return undefined;
   }
 
   #offer(frame: Frame, original: Uint8Array): void {
     const outlet = this.#outlet;
+    // What the rules do is recorded after the messages before it.
+    this.#passIgnored();
     if (!outlet.isOpen) return;
     const text = this.#rewrite?.(frame.text!) ?? frame.text!;
     const bytes = text === frame.text ? original : messageBytes({ url: outlet.url, from: 'server' }, text);
