@@ -62,7 +62,8 @@ export class Spool {
     try {
       return (this.#file ??= openUnlinked());
     } catch (error) {
-      return void this.#fail(error);
+      this.#fail(error);
+      return undefined;
     }
   }
 
