@@ -68,7 +68,9 @@ export class RunRecords {
   }
 
   #entryOf({ observation, bytes, time }: TimedObservation): Entry {
-    const record: Record<string, unknown> = extended(observation, { at: time - this.#startedAt });
+    const record: Record<string, unknown> = extended<object, { at: number }>(observation, {
+      at: time - this.#startedAt,
+    });
     // To delete it would make the record slow to copy and to write.
     if ('wire' in record) record.wire = undefined;
     if ('connection' in record) record.connection = this.#connection;

@@ -90,6 +90,7 @@ export function addressRewriter(
 function asksForCard(request: TappedRequest, requestText: string, server: URL): boolean {
   const envelope = requestText.includes('Card') ? envelopeIn(requestText) : undefined;
   if (envelope?.type === 'request') return verbOf(envelope.method) === 'card';
+  if (!/card|\.json/i.test(request.url)) return false;
   const path = request.url.replace(/^\w+:\/\/[^/]*|\?.*/g, '');
   return CARD_PATH.test(path) || (isCardUrl(server) && path === server.pathname);
 }

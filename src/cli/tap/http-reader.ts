@@ -33,7 +33,7 @@ export class HttpReader {
   }
 
   /** Waits for a byte to read. False if the peer has ended its side. */
-  async hasMore(): Promise<boolean> {
+  hasMore(): boolean | Promise<boolean> {
     return this.#buffer.length > 0 || this.#fill();
   }
 

@@ -91,7 +91,7 @@ class TappedConnection {
     try {
       for (let answered; await reader.hasMore();) {
         // Only the answer to an upgrade tells what the next bytes are.
-        await answered;
+        if (answered) await answered;
         if (this.#upgraded) await this.#upgraded.passUpgraded(reader);
         else {
           const head = await reader.head(REQUEST_START);

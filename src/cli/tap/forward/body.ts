@@ -74,15 +74,17 @@ async function passBody(
     );
   }
 
-  if (!isRuled && !rewriter) await release();
+  if (!isRuled && !rewriter) void release();
   try {
     for await (const piece of pieces) {
       if (dir === 'out') log.record('client', piece.data);
       kept.push(piece);
-      await reader.take(piece);
+      const taken = reader.take(piece);
+      if (taken) await taken;
       if (reader.problem) giveUp(reader.problem);
-      if (to || reader.problem) await release();
-      else if (place?.growsPastRoom(reader.size))
+      const drained = to || reader.problem ? release() : undefined;
+      if (drained) await drained;
+      if (!to && place?.growsPastRoom(reader.size))
         await place.room(() => rules.wire.note('a message waits', noRoom()));
     }
   } catch (error) {
@@ -91,6 +93,8 @@ async function passBody(
     throw error;
   }
   if (to) {
+    // The receiver can work on it while the rules look.
+    to.uncork();
     const ending = reader.end();
     // The end of a body that has passed is recorded at once, and does not wait for a decompressor.
     ends.onWhole?.(ending instanceof Promise ? undefined : ending?.text);
