@@ -2,7 +2,11 @@
 
 const [SPACE, QUOTE, BACKSLASH] = [0x20, 0x22, 0x5c];
 const [OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x5b, 0x5d, 0x7b, 0x7d];
-const ESCAPE = /["\\/bfnrt]|u[\da-fA-F]{4}/y;
+/** It stops after a thousand escapes, since a pattern's stack grows with each. */
+// oxlint-disable-next-line no-control-regex -- JSON forbids them in a string
+const STRING_RUN = /[^"\\\0-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\0-\x1f]*){0,1000}/y;
+/** A pattern is quicker than a loop, but slower to start. */
+const SHORT_STRING = 24;
 const SCALAR_END = /[\s,:\]}]|$/g;
 
 export function skipSpace(text: string, start: number): number {
@@ -15,13 +19,15 @@ export function skipSpace(text: string, start: number): number {
 /** From a string's opening quote. Returns -1 unless it is a valid string. */
 export function endOfString(text: string, start: number): number {
   for (let at = start + 1; at < text.length;) {
-    const code = text.charCodeAt(at++);
-    if (code === QUOTE) return at;
-    if (code < SPACE) return -1;
-    if (code !== BACKSLASH) continue;
-    ESCAPE.lastIndex = at;
-    // JSON inside a string is full of escaped quotes, which need no pattern.
-    if (text.charCodeAt(at++) !== QUOTE && !ESCAPE.test(text)) return -1;
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) return at + 1;
+    if (code >= SPACE && code !== BACKSLASH && at - start < SHORT_STRING) at++;
+    else {
+      STRING_RUN.lastIndex = at;
+      STRING_RUN.test(text);
+      if (STRING_RUN.lastIndex === at) return -1;
+      at = STRING_RUN.lastIndex;
+    }
   }
   return -1;
 }
