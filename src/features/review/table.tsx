@@ -54,7 +54,12 @@ export function Table({ label, lines, remark, isDetailed = false }: TableProps):
         >
           <div role="row" aria-rowindex={1} className={styles.header}>
             {COLUMNS.slice(0, isDetailed ? undefined : 2).map(([key, title, definition]) => (
-              <span key={key} role="columnheader" aria-sort={key === order.key ? direction : undefined}>
+              <span
+                key={key}
+                role="columnheader"
+                className={key === 'findings' ? styles.findings : undefined}
+                aria-sort={key === order.key ? direction : undefined}
+              >
                 <button type="button" title={definition} data-repeatable onClick={() => sortBy(key)}>
                   {title}
                 </button>
@@ -109,7 +114,7 @@ function Row({ line, position, largest, isDetailed }: RowProps): ReactElement {
         <>
           <span role="cell">{description ? numberText(description) : '—'}</span>
           <span role="cell">{schema ? numberText(schema) : '—'}</span>
-          <span role="cell">
+          <span role="cell" className={styles.findings}>
             {findings[0] && (
               <button
                 type="button"

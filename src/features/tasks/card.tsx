@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { Fragment, memo, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react';
+import { Fragment, type KeyboardEvent, type MouseEvent, type ReactElement } from 'react';
 import type { CardView } from '../../core/engine/operations';
 import { prettyPrint } from '../../core/json/text';
 import type { Action } from '../../core/model/operations/action';
@@ -17,6 +17,7 @@ import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { PartList } from '../../ui/format/part-list';
 import { SteppedInLine } from '../../ui/format/stepped-in';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
+import { memoByValue } from '../../ui/layout/memo-by-value';
 import { CardTools } from './card-tools';
 import styles from './card.module.css';
 import { Controls, Offers, UnsentReply } from './controls';
@@ -32,7 +33,7 @@ interface CardProps {
 const CONTROLS = 'a, button, form, audio';
 
 /** An operation's arguments, state, output and controls. Once it has ended it is compact, and can be unfolded. */
-export const Card = memo(function Card({ card, isNewest, isSelected }: CardProps): ReactElement {
+export const Card = memoByValue(function Card({ card, isNewest, isSelected }: CardProps): ReactElement {
   const { id, title, state, trail, until, argumentsLine, request } = card;
   const [isUnfolded, setUnfolded] = useScratch<boolean>(`${id} unfolded`, false);
   const hasEnded = !isUnfinished(state);

@@ -8,6 +8,7 @@ import { selectPlace, setOpen } from '../../state/rows';
 import { useView } from '../../state/view';
 import { Badge, ConnectionMark } from '../../ui/format/badges';
 import { secondsText } from '../../ui/format/units';
+import { memoByValue } from '../../ui/layout/memo-by-value';
 import { onDemand } from '../../ui/layout/on-demand';
 import { FindingSign, HoldLike, Jump, Tucked } from './row-controls';
 import styles from './row.module.css';
@@ -61,8 +62,7 @@ interface RowProps {
   isSelected: boolean;
 }
 
-/** Each answer from the worker is a new copy, though few of its rows have changed. */
-export const Row = memo(PlainRow, (before, now) => JSON.stringify(before) === JSON.stringify(now));
+export const Row = memoByValue(PlainRow);
 
 function PlainRow({ view, position, isSelected }: RowProps): ReactElement {
   const { row, at, delta, kind, from, via, label, summary, ansi, size, state, outcome, tucked } = view;

@@ -37,11 +37,19 @@ const VIEW_TIMEOUT_MS = 10_000;
 /** By the id of the component that registered. */
 const useRegistry = create<Record<string, Registration>>(() => ({}));
 
-function registrationOf(id: CommandId, target?: string): Registration | undefined {
-  return Object.values(useRegistry.getState()).find(
-    (registration) => registration.target === target && registration.handlers.current[id],
-  );
-}
+/** Every button looks its command up after every change, and each card or held message brings more of both. */
+const byTarget = new Map<string | undefined, Registration[]>();
+useRegistry.subscribe((registrations) => {
+  byTarget.clear();
+  for (const registration of Object.values(registrations)) {
+    const { target } = registration;
+    if (byTarget.has(target)) byTarget.get(target)!.push(registration);
+    else byTarget.set(target, [registration]);
+  }
+});
+
+const registrationOf = (id: CommandId, target?: string): Registration | undefined =>
+  byTarget.get(target)?.find(({ handlers }) => handlers.current[id]);
 
 const handlerOf = (id: CommandId, target?: string): CommandHandler | undefined =>
   registrationOf(id, target)?.handlers.current[id];
