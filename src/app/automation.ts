@@ -11,6 +11,7 @@ import { readUsable } from '../state/connections/read-address';
 import { startTask } from '../state/conversation';
 import { getMuted } from '../state/drafts/muting';
 import { engine, workspace } from '../state/engine/client';
+import { readCatalog } from '../state/engine/read-catalog';
 import type { Connection, ConnectOptions, Wirelens } from './automation-types';
 import { showSent } from './show-sent';
 
@@ -55,10 +56,10 @@ const methods: Wirelens = {
   disconnect,
   async restart(connection) {
     await restart(connection);
-    await engine.wholeCatalog(connection);
+    await readCatalog(connection, true);
   },
   async catalog(connection) {
-    const { tools, resources, templates, prompts, skills } = await engine.wholeCatalog(connection);
+    const { tools, resources, templates, prompts, skills } = await readCatalog(connection, true);
     return {
       tools: definitions(tools),
       resources: definitions(resources),

@@ -50,6 +50,24 @@ export const emptyCatalog = (): Catalog => ({
   skills: [],
 });
 
+const SLICE_ITEMS = 500;
+
+const withItems = (catalog: Catalog, itemsOf: (kind: CatalogKind) => CatalogItem[]): Catalog => ({
+  ...catalog,
+  ...Object.fromEntries(CATALOG_KINDS.map((kind) => [kind, itemsOf(kind)])),
+});
+
+/** There is at least one. */
+export function slicesOf(catalog: Catalog): Catalog[] {
+  const longest = Math.max(1, ...CATALOG_KINDS.map((kind) => catalog[kind].length));
+  return Array.from({ length: Math.ceil(longest / SLICE_ITEMS) }, (_, index) =>
+    withItems(catalog, (kind) => catalog[kind].slice(index * SLICE_ITEMS, (index + 1) * SLICE_ITEMS)),
+  );
+}
+
+export const catalogFrom = (slices: Catalog[]): Catalog =>
+  withItems(slices[0]!, (kind) => slices.flatMap((slice) => slice[kind]));
+
 /** `values` is the JSON text of an object. */
 export function paramsOf({ params, schema, values: place }: ItemCall, values: string): string {
   if (schema === undefined) return params;

@@ -5,6 +5,7 @@ import { setDraft, setScratch, useDraft, useScratch } from '../drafts/drafts';
 import { engine } from '../engine/client';
 import { useEngine } from '../engine/queries';
 import { LIVE } from '../engine/query-client';
+import { readCatalog } from '../engine/read-catalog';
 import { searchCatalog, type Match } from './catalog-search';
 
 const CATALOG_TABS = ['tools', 'resources', 'prompts', 'skills', 'more'] as const;
@@ -94,9 +95,7 @@ export function selectItem(place: string, tab: CatalogTab, item: CatalogItem, se
  */
 function useCatalog({ id, catalogVersion, isLoadingCatalog }: ConnectionView): Catalog | undefined {
   const [loaded, setLoaded] = useState<string>();
-  const catalog = useEngine(['catalog', id, catalogVersion], () =>
-    loaded === id ? engine.wholeCatalog(id) : engine.catalog(id),
-  );
+  const catalog = useEngine(['catalog', id, catalogVersion], () => readCatalog(id, loaded === id));
   if (catalog && !isLoadingCatalog && loaded !== id) setLoaded(id);
   return catalog;
 }

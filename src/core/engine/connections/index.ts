@@ -1,7 +1,7 @@
 import { type GivenSecret, secretsOfHeader } from '../../capture/masking/known/given-secrets';
 import { holdsStandIn } from '../../capture/masking/stand-ins';
 import type { Header, Pins } from '../../capture/records';
-import type { Catalog, CatalogItem } from '../../model/catalog';
+import { slicesOf, type Catalog, type CatalogItem } from '../../model/catalog';
 import type { Connection } from '../../model/connection';
 import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
@@ -53,6 +53,8 @@ export interface ConnectionApi extends RestartApi, RunAgainApi {
   /** The part of the catalog that has loaded so far. */
   catalog(connection: string): Catalog;
   wholeCatalog(connection: string): Promise<Catalog>;
+  /** Hands a catalog over a slice at a time, since the page is blocked while it receives one. Resolves to the last. */
+  catalogInSlices(connection: string, isWhole: boolean, take: (slice: Catalog) => unknown): Promise<Catalog>;
   methods(connection: string): CatalogItem[];
 }
 
@@ -62,6 +64,13 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     connectionView(connection, active.get(connection.id));
 
   const find = (id: string): Connection => connectionOf(context, id);
+
+  async function wholeCatalog(connection: string): Promise<Catalog> {
+    const entry = active.get(connection);
+    // A restart cuts a listing short, and is followed by another.
+    for (let work; (work = entry?.recovery?.attempt ?? entry?.catalogLoading);) await work;
+    return find(connection).catalog;
+  }
 
   const unfinished = (): Operation[] =>
     [...model.operations.values()].filter(({ state }) => isUnfinished(state));
@@ -152,12 +161,12 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     runningCount: () => unfinished().filter(({ connection }) => active.get(connection)?.driver).length,
     catalog: (connection) => find(connection).catalog,
     methods: (connection) => active.get(connection)?.driver?.methods() ?? [],
+    wholeCatalog,
 
-    async wholeCatalog(connection) {
-      const entry = active.get(connection);
-      // A restart cuts a listing short, and is followed by another.
-      for (let work; (work = entry?.recovery?.attempt ?? entry?.catalogLoading);) await work;
-      return find(connection).catalog;
+    async catalogInSlices(connection, isWhole, take) {
+      const slices = slicesOf(isWhole ? await wholeCatalog(connection) : find(connection).catalog);
+      for (const slice of slices.slice(0, -1)) await take(slice);
+      return slices.at(-1)!;
     },
   };
 }
