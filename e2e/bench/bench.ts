@@ -6,6 +6,14 @@ import { test } from '../support/fixtures';
 
 export { expect } from '@playwright/test';
 
+/** Runs in the page, for `longestTask`. */
+export function watchLongTasks() {
+  window.longTasks = [];
+  new PerformanceObserver((list) => window.longTasks.push(...list.getEntries())).observe({
+    type: 'longtask',
+  });
+}
+
 export const bench = test.extend({
   deviceScaleFactor: [1, { option: true }],
 
@@ -16,12 +24,7 @@ export const bench = test.extend({
       viewport: { width: 1440, height: 900 },
       deviceScaleFactor,
     });
-    await context.addInitScript(() => {
-      window.longTasks = [];
-      new PerformanceObserver((list) => window.longTasks.push(...list.getEntries())).observe({
-        type: 'longtask',
-      });
-    });
+    await context.addInitScript(watchLongTasks);
     await provide(context);
     await context.close();
   },
@@ -82,3 +85,23 @@ export async function fillIn(app, values) {
 }
 
 export const untilCaughtUp = (page) => page.getByText('Kept in this browser').waitFor({ timeout: 120_000 });
+
+/** The milliseconds from the start of `work` to the frame in which an element that `selector` finds has the text. */
+export async function timeToShow(page, work, selector, text = '') {
+  const start = performance.now();
+  await work();
+  await page.evaluate(
+    async (wanted) => {
+      const hasText = ({ textContent }) => textContent.includes(wanted.text);
+      // Asking for every frame would keep the browser drawing.
+      while (![...document.querySelectorAll(wanted.selector)].some(hasText))
+        await new Promise((resolve) => setTimeout(resolve, 10));
+      await new Promise(requestAnimationFrame);
+    },
+    { selector, text },
+  );
+  return performance.now() - start;
+}
+
+export const timeToEnd = (page, work, operations) =>
+  timeToShow(page, work, '[aria-label=Tasks] [aria-live]', `${operations} ended`);

@@ -1,0 +1,55 @@
+import { startA2aAgent, startFlood } from '../servers';
+import { bench, longestTask, timeToEnd, timeToShow } from './bench';
+
+for (const tools of [2000, 20_000]) {
+  bench(`${tools.toLocaleString('en-US')} tools`, async ({ app, page, serve, figure }) => {
+    const { url } = await serve(startFlood({ tools }));
+    const last = `tool_${String(tools - 1).padStart(5, '0')}`;
+    const search = page.getByRole('searchbox', { name: 'Find tools' });
+    const task = await longestTask(page, async () => {
+      const connect = () => page.evaluate((address) => window.wirelens.connect(address), url);
+      figure('Connect to catalog', await timeToShow(page, connect, '[role=tab]', `Tools ${tools}`), ' ms');
+      const find = () => search.fill(`number ${tools - 1}`);
+      figure('Finding one by its description', await timeToShow(page, find, '[role=option]', last), ' ms');
+      await app.call(last);
+      await app.expectState('completed');
+      await page.keyboard.press('ControlOrMeta+k');
+      const type = () => page.keyboard.insertText(last);
+      figure('Finding it in the palette', await timeToShow(page, type, '#command-0', last), ' ms');
+    });
+    figure('Longest task, with calling it', task, ' ms', 100);
+  });
+}
+
+bench('A conversation of 300 turns', async ({ app, page, serve, figure }) => {
+  const connection = await app.connectByScript((await serve(startA2aAgent())).url);
+  const say = (text) => page.evaluate((said) => window.wirelens.message(...said), [connection, text]);
+  for (let turn = 1; turn <= 300; turn++) await say(`Turn **${turn}**\n\n- one\n- two`);
+  await timeToEnd(page, () => {}, 300);
+  const task = await longestTask(page, async () => {
+    const time = await timeToShow(page, () => say('once more'), '[role=log]', 'echo: once more');
+    figure('One more message, to its answer', time, ' ms');
+  });
+  figure('Longest task', task, ' ms', 100);
+});
+
+bench('A watched tap with 5,000 calls', async ({ ui, page, tapOn, figure }) => {
+  const tap = await tapOn(startFlood({ tools: 3 }));
+  const url = await tap.tapUrl();
+  await ui.open(await tap.pageUrl());
+  let id = 0;
+  async function client() {
+    while (id < 5000) {
+      const params = { name: 'tool_00002', arguments: { query: `order ${id}` } };
+      const body = JSON.stringify({ jsonrpc: '2.0', id: ++id, method: 'tools/call', params });
+      await (
+        await fetch(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body })
+      ).text();
+    }
+  }
+  const task = await longestTask(page, async () => {
+    await Promise.all(Array.from({ length: 8 }, client));
+    figure('Last answer to screen', await timeToEnd(page, () => {}, 5000), ' ms');
+  });
+  figure('Longest task', task, ' ms', 100);
+});
