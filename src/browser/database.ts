@@ -64,8 +64,11 @@ async function summaryIn(
   transaction: Transaction,
   id: string,
 ): Promise<{ stored?: StoredCapture; isAside: boolean }> {
-  const aside = (await transaction.objectStore('drafts').get(asideKey(id))) as StoredCapture | undefined;
-  return { stored: aside ?? (await transaction.objectStore('captures').get(id)), isAside: !!aside };
+  const [aside, listed] = await Promise.all([
+    transaction.objectStore('drafts').get(asideKey(id)) as Promise<StoredCapture | undefined>,
+    transaction.objectStore('captures').get(id),
+  ]);
+  return { stored: aside ?? listed, isAside: !!aside };
 }
 
 function putSummary(transaction: Transaction, capture: StoredCapture, isAside: boolean): Promise<unknown> {
@@ -75,6 +78,32 @@ function putSummary(transaction: Transaction, capture: StoredCapture, isAside: b
     captures.delete(capture.id),
     transaction.objectStore('drafts').put(capture, asideKey(capture.id)),
   ]);
+}
+
+async function putParts(
+  transaction: Transaction,
+  id: string,
+  index: number,
+  batch: SizedRecord[],
+  segments: Map<number, Uint8Array>,
+): Promise<void> {
+  await Promise.all([
+    transaction.objectStore('batches').put(batch, [id, index]),
+    ...Array.from(segments, ([at, bytes]) => transaction.objectStore('segments').put(bytes, [id, at])),
+  ]);
+}
+
+async function allOrNothing(transaction: Transaction, writes: Promise<void>[]): Promise<void> {
+  try {
+    await Promise.all([...writes, transaction.done]);
+  } catch (error) {
+    try {
+      transaction.abort();
+    } catch {
+      // It has failed by itself.
+    }
+    throw error;
+  }
 }
 
 export const store: Store = {
@@ -94,31 +123,22 @@ export const store: Store = {
   async append({ capture, batch, segments }) {
     const { id, batchCount } = capture;
     const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
-    async function write(): Promise<void> {
+    async function writeSummary(): Promise<void> {
       const { stored: earlier, isAside } = await summaryIn(transaction, id);
       if (batchCount > 1) present(earlier);
-      await Promise.all([
-        putSummary(
-          transaction,
-          { ...capture, name: earlier?.name ?? capture.name },
-          isAside || batch.some(isBeyondFirstRelease),
-        ),
-        transaction.objectStore('batches').put(batch, [id, batchCount - 1]),
-        ...Array.from(segments, ([index, bytes]) =>
-          transaction.objectStore('segments').put(bytes, [id, index]),
-        ),
-      ]);
+      const summary = { ...capture, name: earlier?.name ?? capture.name };
+      await putSummary(transaction, summary, isAside || batch.some(isBeyondFirstRelease));
     }
-    await Promise.all([write(), transaction.done]);
+    // The bytes go out at once, since in a flood each answer from the database waits for its turn.
+    await allOrNothing(transaction, [
+      writeSummary(),
+      putParts(transaction, id, batchCount - 1, batch, segments),
+    ]);
   },
 
   async rewrite(id, index, batch, segments) {
-    const transaction = (await database()).transaction(['batches', 'segments'], 'readwrite');
-    await Promise.all([
-      transaction.objectStore('batches').put(batch, [id, index]),
-      ...Array.from(segments, ([at, bytes]) => transaction.objectStore('segments').put(bytes, [id, at])),
-      transaction.done,
-    ]);
+    const transaction = (await database()).transaction(CAPTURE_STORES, 'readwrite');
+    await allOrNothing(transaction, [putParts(transaction, id, index, batch, segments)]);
   },
 
   async amend(id, changes) {

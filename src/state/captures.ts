@@ -47,13 +47,13 @@ export async function syncWorkspace(): Promise<void> {
   const isAnother = shown.id !== undefined && status.id !== shown.id;
   if (isAnother) {
     const bringBack = clearView();
-    if (status.id === left?.id) left.bringBack();
     left ??= { id: shown.id, bringBack };
   }
-  if (!status.isPartial) left = undefined;
   // What was asked about a part of the capture may have another answer now.
   if (shown.isPartial && !status.isPartial && !isAnother) void queryClient.invalidateQueries();
   useWorkspace.setState({ ...status, generation: generation + Number(isAnother) });
+  if (isAnother && status.id === left?.id) left.bringBack();
+  if (!status.isPartial) left = undefined;
   const [capture, connection] = tabStorage.get('connection')?.split(' ') ?? [];
   if (status.id !== shown.id && status.id === capture) useView.setState({ connection });
 }

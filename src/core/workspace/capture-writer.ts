@@ -46,6 +46,8 @@ export class CaptureWriter {
   #isStopped = false;
   #isStuck = false;
   #storedBytes = 0;
+  /** Reading goes on as soon as there is room, and so overlaps with the next write. */
+  readonly #waitingForRoom: (() => void)[] = [];
   #released = 0;
   /** Segments that leave memory as soon as the store has all of their bytes. */
   readonly #cold = new Set<number>();
@@ -118,14 +120,17 @@ export class CaptureWriter {
     return (this.#writing ??= this.#catchUp().finally(() => (this.#writing = undefined)));
   }
 
+  get #isFarBehind(): boolean {
+    const backlog = this.#parts.capture.byteCount - this.#storedBytes;
+    return !this.problem && !this.#isStopped && backlog > MAX_BACKLOG_BYTES;
+  }
+
   /** Slows a flood to the pace of the store, so that little is ever unwritten. A store that hangs holds nothing up for long. */
   async #awaitRoom(): Promise<void> {
-    const { capture, clock } = this.#parts;
-    const isFarBehind = (): boolean =>
-      !this.problem && !this.#isStopped && capture.byteCount - this.#storedBytes > MAX_BACKLOG_BYTES;
-    if (!isFarBehind() || this.#isStuck) return;
-    const patience = sleep(clock, BACKLOG_PATIENCE_MS).then(() => true);
-    this.#isStuck = await Promise.race([this.#write().then(() => false), patience]);
+    if (!this.#isFarBehind || this.#isStuck) return;
+    const patience = sleep(this.#parts.clock, BACKLOG_PATIENCE_MS).then(() => true);
+    const room = new Promise<void>((resolve) => this.#waitingForRoom.push(resolve));
+    this.#isStuck = await Promise.race([Promise.race([room, this.#write()]).then(() => false), patience]);
   }
 
   async #writeSoon(delay: number): Promise<void> {
@@ -226,6 +231,7 @@ export class CaptureWriter {
     const { store, capture } = this.#parts;
     this.#storedBytes = this.#mask.done.bytes;
     this.#isStuck = false;
+    if (!this.#isFarBehind) for (const wake of this.#waitingForRoom.splice(0)) wake();
     for (; this.#released < segmentOf(this.#mask.done.bytes) - HOT_SEGMENTS; this.#released++)
       this.#cold.add(this.#released);
     for (const index of this.#cold) {

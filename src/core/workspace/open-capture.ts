@@ -143,7 +143,8 @@ export class OpenCapture {
   }
 
   get isLarge(): boolean {
-    return this.#capture.byteCount > LARGE.bytes || this.#capture.length > LARGE.records;
+    const { byteCount, length } = this.#capture;
+    return Math.max(byteCount, this.writer.stored.size) > LARGE.bytes || length > LARGE.records;
   }
 
   get bytesInMemory(): number {

@@ -78,6 +78,7 @@ export class Opening {
 
   begin(capture: OpenCapture): void {
     this.#capture = capture;
+    this.#changes.announce();
   }
 
   advanceTo(part: number): void {

@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import { useEffect, type ReactElement, type ReactNode } from 'react';
-import { useIsRestoring } from '../../state/captures';
+import { useIsPartial, useIsRestoring } from '../../state/captures';
 import { CommandButton } from '../../ui/commands/command-button';
 import { focusPane } from '../../ui/keyboard/pane-focus';
 import { Hint } from '../../ui/layout/pane';
@@ -18,7 +18,8 @@ export function DemoButton({ variant }: { variant?: 'primary' }): ReactElement {
 
 /** Its children come before the recent servers. */
 export function Welcome({ children }: { children?: ReactNode }): ReactElement {
-  return useIsRestoring() ? <Hint>Opening…</Hint> : <FirstSteps>{children}</FirstSteps>;
+  const [isRestoring, isPartial] = [useIsRestoring(), useIsPartial()];
+  return isRestoring || isPartial ? <Hint>Opening…</Hint> : <FirstSteps>{children}</FirstSteps>;
 }
 
 function FirstSteps({ children }: { children: ReactNode }): ReactElement {

@@ -4,7 +4,7 @@ import { loadGrpc } from '../../a2a/bindings/load-grpc';
 import { isGrpcRequest } from '../../model/exchanges/grpc';
 import { capacityText } from '../../model/limits';
 import { TrafficRecorder } from '../../net/client/traffic-recorder';
-import { inSlices, startSlice } from '../../net/ports/time-slices';
+import { startSlice } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 
 const FULL = `${capacityText()} The rest of the file was not read.`;
@@ -23,6 +23,9 @@ export function loadingApi({
     { route, blindSpots, name, caller }: Vantage & TapNames,
   ): TrafficRecorder =>
     new TrafficRecorder(recorder, protocols.modules, { address, route, blindSpots, name, caller });
+
+  /** A file too is read no faster than it is stored, or all of it would pile up in memory. */
+  const nextSlice = (): Promise<() => boolean> => recorder.takeBreak().then(() => startSlice(recorder.clock));
 
   async function replay({ entries, startedAt, remarks }: CaptureRecording): Promise<void> {
     const connections = new Map<string, ConnectionRecord>();
@@ -43,7 +46,9 @@ export function loadingApi({
       recorders.get(connection)!.see(observation, bytes);
     }
 
-    for await (const entry of inSlices(entries, recorder.clock)) {
+    let mustPause = startSlice(recorder.clock);
+    for await (const entry of entries) {
+      if (mustPause()) mustPause = await nextSlice();
       if (recorder.isFull) return void remarks.push(FULL);
       const [record, bytes] = entry;
       if (record.type === 'connection') {
@@ -60,7 +65,7 @@ export function loadingApi({
     const recorders = new Map<string, TrafficRecorder>();
     let mustPause = startSlice(recorder.clock);
     for await (const { address, observation, bytes, time } of observations) {
-      if (mustPause()) mustPause = await recorder.clock.nextTask().then(() => startSlice(recorder.clock));
+      if (mustPause()) mustPause = await nextSlice();
       if (recorder.isFull) return void remarks.push(FULL);
       if (isGrpcRequest(observation)) await loadGrpc();
       recorder.asOf(time, () => {
