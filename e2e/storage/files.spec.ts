@@ -106,6 +106,30 @@ async function stopLongImport(app, page) {
   expect(total).toBeLessThan(count);
 }
 
+/** The worker reads a file 4 MiB at a time. This holds its second read back, and then fails it. */
+async function failLargeImport(app, page) {
+  const [worker] = page.workers();
+  await worker.evaluate(() => {
+    const failing = new Promise((_, reject) => (self.failRead = reject));
+    Blob.prototype.slice = new Proxy(Blob.prototype.slice, {
+      apply: (slice, blob, range) =>
+        range[0] > 0 ? { arrayBuffer: () => failing } : slice.apply(blob, range),
+    });
+  });
+  await app.filter.fill('method:tools/call');
+  await page.evaluate(() => {
+    const params = { level: 'info', data: 'early '.repeat(1000) };
+    const line = `${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/message', params })}\n`;
+    window.wirelens.open(new File([line.repeat(800)], 'large.jsonl')).catch(() => {});
+  });
+  await expect(app.row('early').first()).toBeVisible();
+  await expect(app.filter).toHaveValue('');
+  await worker.evaluate(() => self.failRead(new Error('The disk has gone.')));
+  await expect(app.alert).toContainText('The disk has gone.');
+  await expect(app.filter).toHaveValue('method:tools/call');
+  await expect(app.row('tools/call').first()).toBeVisible();
+}
+
 test('opening a file loses nothing unasked, and says what is wrong with it', async ({ app, page, serve }) => {
   const server = await serve(startModernMcp());
   await test.step('it asks first while a call is running', () => openDuringCall(app, page, server));
@@ -134,4 +158,9 @@ test('opening a file loses nothing unasked, and says what is wrong with it', asy
   });
 
   await test.step('a long one shows its progress, and can be stopped', () => stopLongImport(app, page));
+
+  await test.step('a large one shows as it loads, and if it fails the view comes back', async () => {
+    await app.openFile('whole.wirelens', FIXTURE);
+    await failLargeImport(app, page);
+  });
 });

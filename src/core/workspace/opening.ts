@@ -11,32 +11,18 @@ export interface Loading {
 }
 
 /** What the views ask. None sends, appends or exports, so each may be answered from a part of a capture. */
-const READS: ReadonlySet<string> = new Set<keyof Engine>([
-  ...(['nextUpdate', 'totals', 'connections', 'catalog', 'methods', 'settings', 'runAgain'] as const),
-  ...(['rowWindow', 'locate', 'step', 'partnerOf', 'placeOf', 'filterFault', 'filterCompletions'] as const),
-  ...([
-    'rowContext',
-    'rowOutline',
-    'payload',
-    'wholeText',
-    'findInRow',
-    'intervention',
-    'responseTail',
-  ] as const),
-  ...([
-    'cards',
-    'card',
-    'operationIndex',
-    'latestState',
-    'waiting',
-    'focusedOperation',
-    'runningCount',
-  ] as const),
-  ...(['lanes', 'laneOf', 'laneStep', 'familyOf', 'sequence', 'arrowOf', 'arrowStep', 'statistics'] as const),
-  ...(['findings', 'repeatsOf', 'unobserved', 'isAuditing', 'held', 'heldStarts', 'intercepts'] as const),
-  ...(['conversation', 'conversations', 'transcript', 'transcriptIndexOf', 'resultStatus'] as const),
-  ...(['listings', 'catalogChanges', 'runChanges', 'baseline', 'signInView'] as const),
-]);
+const READS_BY_VIEW: Record<string, (keyof Engine)[]> = {
+  frame: ['nextUpdate', 'totals', 'connections', 'signInView', 'held', 'heldStarts', 'intercepts'],
+  catalog: ['catalog', 'methods', 'settings', 'runAgain', 'listings', 'catalogChanges'],
+  timeline: ['rowWindow', 'locate', 'step', 'partnerOf', 'placeOf', 'filterFault', 'filterCompletions'],
+  detail: ['rowContext', 'rowOutline', 'payload', 'wholeText', 'findInRow', 'intervention', 'responseTail'],
+  tasks: ['cards', 'card', 'operationIndex', 'latestState', 'waiting', 'focusedOperation', 'runningCount'],
+  result: ['resultStatus', 'runChanges', 'baseline'],
+  conversation: ['conversation', 'conversations', 'transcript', 'transcriptIndexOf'],
+  overviews: ['lanes', 'laneOf', 'laneStep', 'familyOf', 'sequence', 'arrowOf', 'arrowStep', 'statistics'],
+  findings: ['findings', 'repeatsOf', 'unobserved', 'isAuditing'],
+};
+const READS = new Set<string>(Object.values(READS_BY_VIEW).flat());
 
 /** A capture on its way in, from the store or from a file. A large one is shown while it loads. */
 export class Opening {
