@@ -65,8 +65,6 @@ export class Opening {
   begin(capture: OpenCapture): void {
     this.#capture = capture;
     this.#changes.announce();
-    // The first rows need this code, which would arrive slowly once the loading keeps the thread busy.
-    import('../engine/rows/filtered-listings').catch(() => {});
   }
 
   advanceTo(part: number): void {
