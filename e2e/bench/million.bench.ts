@@ -54,17 +54,18 @@ bench('1,000,000 events held, at 2× scale', async ({ app, page, figure }) => {
 function watchOpening() {
   const times = (window.opening = { start: 0 });
   addEventListener('change', () => (times.start = performance.now()), true);
-  window.opened = new Promise((resolve) => {
-    function onFrame() {
-      const elapsed = performance.now() - times.start;
-      if (document.querySelector('[role=grid] [role=rowgroup] [role=row]')) times.firstRows ??= elapsed;
-      const buttons = [...document.querySelectorAll('button[type=submit]')];
-      if (times.firstRows && buttons.some(({ textContent }) => textContent === 'Reconnect'))
-        resolve({ ...times, all: elapsed });
-      else requestAnimationFrame(onFrame);
-    }
-    requestAnimationFrame(onFrame);
-  });
+  const nextFrame = () =>
+    new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now() - times.start)));
+  const shown = (isShown) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => isShown() && (observer.disconnect(), resolve(nextFrame())));
+      observer.observe(document, { subtree: true, childList: true });
+    });
+  const buttons = () => [...document.querySelectorAll('button[type=submit]')];
+  window.opened = Promise.all([
+    shown(() => document.querySelector('[role=grid] [role=rowgroup] [role=row]')),
+    shown(() => buttons().some(({ textContent }) => textContent === 'Reconnect')),
+  ]);
 }
 
 /** Runs in a bare page: the least that each of these has to do with the same bytes. */
@@ -150,7 +151,7 @@ bench('1,000,000 events exported, reloaded and opened', async ({
 
   async function timeOpening(work, limit, begin) {
     await begin();
-    const { firstRows, all } = await page.evaluate(() => window.opened);
+    const [firstRows, all] = await page.evaluate(() => window.opened);
     const tasks = await page.evaluate(() =>
       window.longTasks
         .filter(({ startTime }) => startTime >= window.opening.start)

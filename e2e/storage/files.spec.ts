@@ -111,10 +111,9 @@ async function failLargeImport(app, page) {
   const [worker] = page.workers();
   await worker.evaluate(() => {
     const failing = new Promise((_, reject) => (self.failRead = reject));
-    Blob.prototype.slice = new Proxy(Blob.prototype.slice, {
-      apply: (slice, blob, range) =>
-        range[0] > 0 ? { arrayBuffer: () => failing } : slice.apply(blob, range),
-    });
+    File.prototype.slice = function (start, end) {
+      return start > 0 ? { arrayBuffer: () => failing } : Blob.prototype.slice.call(this, start, end);
+    };
   });
   await app.filter.fill('method:tools/call');
   await page.evaluate(() => {
