@@ -1,6 +1,6 @@
 /** Resolves `$ref`, `allOf`, `anyOf` and `oneOf`, so that two schemas can be compared however each is put together. */
 import canonicalize from 'canonicalize';
-import type { Json } from '../../json/json';
+import { Json } from '../../json/json';
 import { isObject } from '../../json/values';
 import { keysOf } from '../pointer';
 
@@ -105,3 +105,26 @@ export function alternativesOf(root: Json, schemas: Json[]): Alternative[] {
   }
   return allOf(schemas, []).map((layers) => new Alternative(layers));
 }
+
+/** All the values that these schemas take together. None, unless they list them. */
+function listedValues(root: Json, schemas: Json[]): Json[] {
+  const ways = alternativesOf(root, schemas);
+  const isListed = ways.every(({ values }) => values);
+  return isListed ? [...new Map(ways.flatMap(({ values }) => [...values!])).values()] : [];
+}
+
+/** The members that have one fixed value, by which the objects of a union are told apart. */
+export const tagsOf = (way: Alternative, root: Json): Map<string, Json> =>
+  new Map(
+    [...way.properties].flatMap(([key, schemas]) => {
+      const [only, ...others] = listedValues(root, schemas);
+      return only && others.length === 0 ? [[key, only]] : [];
+    }),
+  );
+
+/** An object's schema once for each value that one of its members lists. */
+export const splitBy = (way: Alternative, key: string, root: Json): Alternative[] =>
+  listedValues(root, way.properties.get(key) ?? []).map(({ text }) => {
+    const tag = Json.parse(`{"properties":{${JSON.stringify(key)}:{"const":${text}}}}`);
+    return new Alternative([...way.layers, tag]);
+  });

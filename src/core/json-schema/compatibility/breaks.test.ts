@@ -47,6 +47,19 @@ it.each([
   expect(breaks(narrow, wide, 'output')).toHaveLength(1);
 });
 
+it('lets an enum become a tagged union, and names what one of its cases has lost', () => {
+  const listing = object({ kind: { enum: ['a', 'b'] }, size: number }, ['kind']);
+  const union = (...cases) => ({
+    oneOf: cases.map(([tag, size]) => object({ kind: { const: tag }, size }, ['kind'])),
+  });
+  expect(breaks(listing, union(['a', number], ['b', number]))).toEqual([]);
+  expect(breaks(union(['a', number], ['b', number]), listing, 'output')).toEqual([]);
+  expect(breaks(listing, union(['a', number], ['c', number]))).toEqual(['.kind no longer takes "b"']);
+  expect(breaks(listing, union(['a', number], ['b', integer]))).toEqual([
+    '.size changed type from number to integer',
+  ]);
+});
+
 it('takes a removed member for a break and an optional new one for none, both ways', () => {
   const closed = { additionalProperties: false };
   const [one, two] = [object({ a: string }, [], closed), object({ a: string, b: string }, [], closed)];

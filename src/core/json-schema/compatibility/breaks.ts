@@ -13,6 +13,8 @@ import {
   type Kind,
   kindOf,
   referenced,
+  splitBy,
+  tagsOf,
   TooComplex,
 } from './alternatives';
 import { maxItemsOf, type Unmet, unmetConstraints } from './constraints';
@@ -63,16 +65,6 @@ const itemAt = (way: Alternative, index: number): Json[] =>
       return leading[index] ?? layer.get(isDraft7 ? 'additionalItems' : 'items');
     })
     .filter(({ value }) => isObject(value) || value === false);
-
-/** The members that have one fixed value, by which the objects of a union are told apart. */
-const tagsOf = (way: Alternative, root: Json): Map<string, Json> =>
-  new Map(
-    [...way.properties].flatMap(([key, schemas]) => {
-      const [only, ...others] = alternativesOf(root, schemas);
-      const isFixed = others.length === 0 && only?.values?.size === 1;
-      return isFixed ? [[key, [...only.values!.values()][0]!]] : [];
-    }),
-  );
 
 class SchemaComparison {
   readonly #isInput: boolean;
@@ -168,17 +160,28 @@ class SchemaComparison {
       if (breaks.length === 0) return breaks;
       if (!best || breaks.length < best.length) best = breaks;
     }
-    return best ?? [wrongTag!];
+    return (kind === 'object' && this.#byTag(sender, receivers)) || (best ?? [wrongTag!]);
+  }
+
+  /** An object whose member lists several values may fit a tagged union, with each value in another alternative. */
+  #byTag(sender: Alternative, receivers: Alternative[]): SchemaBreak[] | undefined {
+    if (receivers.length < 2) return undefined;
+    for (const key of this.#tagsOf(receivers[0]!, 1).keys()) {
+      const cases = splitBy(sender, key, this.#roots[0]);
+      if (cases.length > 1) return cases.flatMap((each) => this.#nearest(each, receivers, 'object'));
+    }
+    return undefined;
+  }
+
+  #tagsOf(way: Alternative, side: number): Map<string, Json> {
+    if (!this.#tags.has(way)) this.#tags.set(way, tagsOf(way, this.#roots[side]!));
+    return this.#tags.get(way)!;
   }
 
   /** Objects with different tags are different things, so their other members are not compared. */
   #tagBreak(sender: Alternative, receiver: Alternative): SchemaBreak | undefined {
-    const [sent, taken] = [sender, receiver].map((way, side) => {
-      if (!this.#tags.has(way)) this.#tags.set(way, tagsOf(way, this.#roots[side]!));
-      return this.#tags.get(way)!;
-    });
-    for (const [key, value] of sent!) {
-      const wanted = taken!.get(key);
+    for (const [key, value] of this.#tagsOf(sender, 0)) {
+      const wanted = this.#tagsOf(receiver, 1).get(key);
       if (wanted && identityOf(wanted) !== identityOf(value))
         return { place: stepOf(key), change: this.#refusal([value]) };
     }
