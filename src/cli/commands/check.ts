@@ -50,6 +50,8 @@ function parseTokens(text: string): number {
   return Number(text);
 }
 
+const isSummary = ({ format, full }: CheckOptions): boolean => format === 'text' && !full;
+
 export const check: CliCommand<CheckOptions> = {
   define: (parser) =>
     withConnecting(parser)
@@ -126,7 +128,7 @@ export const check: CliCommand<CheckOptions> = {
       const report = withoutMuted(whole, options.mute ?? []);
       const checked = { file, config: options.config ?? projectPath(options), commands: named.commands };
       print(textOf(report, options, (server) => sourceOf(server, checked)));
-      if (!file) await markPrintedChanges(engine, report, options.format === 'text' && !options.full);
+      if (!file) await markPrintedChanges(engine, report, isSummary(options));
       const status = statusOf(report);
       // A report with errors is still a run that succeeded, so its capture may replace an older file.
       if (status !== EXIT.unusable) onSuccess();
@@ -135,12 +137,12 @@ export const check: CliCommand<CheckOptions> = {
   },
 };
 
-async function reportOnFile(engine: Engine, path: string, { maxTokens }: CheckOptions): Promise<Report> {
+async function reportOnFile(engine: Engine, path: string, options: CheckOptions): Promise<Report> {
   await loadCapture(engine, path);
   const hasFailed = engine.connections().every(({ phase }) => phase === 'failed');
   if (hasFailed && engine.findings().length === 0)
     throw new UsageError(`${path} holds only a connection that failed, so there is nothing to check.`);
-  return engine.reportWithTokens([], maxTokens);
+  return engine.reportWithTokens([], options.maxTokens, !isSummary(options) && options.format !== 'sarif');
 }
 
 /** An error may be the very reason why a server was not checked in full, so there it comes first. */
@@ -152,9 +154,9 @@ function statusOf({ findings, unchecked = [] }: Report): number {
 
 function textOf(
   report: Report,
-  { format, full }: CheckOptions,
+  options: CheckOptions,
   locate: (server: ServerReport | undefined) => Source,
 ): string {
-  if (format === 'sarif') return sarifText(report, locate);
-  return format === 'text' && !full ? summaryText(report) : reportText(report, format);
+  if (options.format === 'sarif') return sarifText(report, locate);
+  return isSummary(options) ? summaryText(report) : reportText(report, options.format);
 }

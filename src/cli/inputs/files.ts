@@ -8,6 +8,9 @@ import type { HttpResponse, Piece } from '../../core/net/ports';
 import { UsageError } from '../../core/net/usage-error';
 import { plainReason } from '../errors';
 
+/** Each read is a trip to another thread. */
+const READ_BYTES = 1 << 19;
+
 export interface CaptureFile {
   path: string;
   name: string;
@@ -25,7 +28,8 @@ export async function withRecording<T>(
 ): Promise<T> {
   const { readRecording, requireWithinLimit } = await import('../../core/formats/read-recording');
   const done = new AbortController();
-  const read = (): ReadStream => createReadStream(path, { signal: done.signal }).on('error', () => {});
+  const read = (): ReadStream =>
+    createReadStream(path, { signal: done.signal, highWaterMark: READ_BYTES }).on('error', () => {});
   try {
     await requireWithinLimit(statSync(path).size, read);
     return await work(await readRecording(read()));

@@ -41,6 +41,10 @@ export function readEnvelope(json: Json): Envelope | undefined {
   return 'result' in message ? { type: 'result', json, id, result: json.get('result') } : undefined;
 }
 
+/** An id as JSON text. Finding how it was written takes a pass over its message, which only a long or odd one needs. */
+export const idSpelling = (id: Json): string =>
+  Number.isSafeInteger(id.value) || id.string !== undefined ? JSON.stringify(id.value) : id.text;
+
 export function errorText(error: Json): string {
   const code = error.get('code');
   const message = error.get('message').string ?? error.string ?? error.text;

@@ -21,8 +21,10 @@ export interface Source {
 
 const [KIND, SOURCE, START, STOP, KEY, PARENT, END, COUNT] = [0, 1, 2, 3, 4, 5, 6, 7];
 const FIELDS = 8;
-/** Nodes are kept in pages, so that growing copies nothing. */
+/** Nodes are kept in pages, so that growing copies next to nothing. */
 const PAGE_BITS = 10;
+/** Most documents are small, so the first page starts with room for only so many. */
+const FIRST_NODES = 64;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 /** The children of a larger container are listed once, and kept. */
 const MANY_CHILDREN = 256;
@@ -226,8 +228,15 @@ export class JsonTree {
 
   add(kind: Kind, parent: number, keyId: number, source: number, start: number, stop: number): number {
     const node = this.size++;
-    const page = (this.#pages[node >> PAGE_BITS] ??= new Uint32Array(FIELDS << PAGE_BITS));
     const at = (node & PAGE_MASK) * FIELDS;
+    let page = this.#pages[node >> PAGE_BITS];
+    if (!page || at === page.length) {
+      const full = page ?? [];
+      page = this.#pages[node >> PAGE_BITS] = new Uint32Array(
+        FIELDS * (node === 0 ? FIRST_NODES : 1 << PAGE_BITS),
+      );
+      page.set(full);
+    }
     page[at + KIND] = KINDS.indexOf(kind);
     page[at + SOURCE] = source;
     page[at + START] = start;

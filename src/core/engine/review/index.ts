@@ -13,8 +13,11 @@ export interface ReviewApi {
   catalogTokens(): Promise<CatalogTokens[]>;
   /** The results of the latest operations that have ended, or that of just one. */
   resultTokens(operation?: string): Promise<ResultTokens[]>;
-  /** The report on all servers with their tokens, and with an error if their catalogs take more than `maxTokens`. */
-  reportWithTokens(unchecked?: Unchecked[], maxTokens?: number): Promise<Report>;
+  /**
+   * The report on all servers with their tokens, and with an error if their catalogs take more than `maxTokens`. Counting
+   * results can take longer than all the rest, so a report that will not list them can leave them out.
+   */
+  reportWithTokens(unchecked?: Unchecked[], maxTokens?: number, listsResults?: boolean): Promise<Report>;
   /** The user has read which of this server's descriptions changed. Until then, each visit notes them again. */
   markChangesRead(connection: string): Promise<void>;
 }
@@ -27,6 +30,8 @@ const hasResult = (operation: Operation | undefined): operation is Operation =>
 export function reviewApi(context: EngineContext, fingerprints: FingerprintStore | undefined): ReviewApi {
   const { model, recorder } = context;
   const lastSeen = watchCatalogs(context, fingerprints);
+  const latestWithResults = (): Operation[] =>
+    [...model.operations.values()].filter(hasResult).slice(-MAX_RESULTS);
   const api: ReviewApi = {
     async catalogTokens() {
       await lastSeen.compared();
@@ -42,18 +47,18 @@ export function reviewApi(context: EngineContext, fingerprints: FingerprintStore
     async resultTokens(id) {
       const { countResult } = await import('./counts');
       const pause = sliceBreaks(recorder.clock);
-      const operations = id === undefined ? [...model.operations.values()] : [model.operations.get(id)];
       const results: ResultTokens[] = [];
-      for (const operation of operations.filter(hasResult).slice(-MAX_RESULTS))
+      for (const operation of id === undefined ? latestWithResults() : [model.operations.get(id)])
         if (hasResult(operation)) results.push(await countResult(operation, pause));
       return results;
     },
 
-    async reportWithTokens(unchecked, maxTokens) {
-      const [catalogs, results] = [await api.catalogTokens(), await api.resultTokens()];
+    async reportWithTokens(unchecked, maxTokens, listsResults = true) {
+      const [catalogs, results] = [await api.catalogTokens(), listsResults ? await api.resultTokens() : []];
+      const answering = new Set(latestWithResults().map(({ connection }) => connection));
       const [{ reportOf }, { withTokens }] = [await import('../findings/report'), await import('./report')];
       return reportOf(context, undefined, unchecked, (report) =>
-        withTokens(report, catalogs, results, maxTokens),
+        withTokens(report, { catalogs, results, answering }, maxTokens),
       );
     },
 

@@ -47,16 +47,18 @@ function budgetFinding(
   return unknown && { ...finding(message, unknown.connection), fix };
 }
 
-export function withTokens(
-  report: Report,
-  catalogs: CatalogTokens[],
-  results: ResultTokens[],
-  max = Infinity,
-): Report {
+interface Counts {
+  catalogs: CatalogTokens[];
+  results: ResultTokens[];
+  /** The connections that have results, counted or not. */
+  answering: Set<string>;
+}
+
+export function withTokens(report: Report, { catalogs, results, answering }: Counts, max = Infinity): Report {
   const servers = report.servers.map((server): ServerReport => {
     const catalog = catalogs.find(({ connection }) => connection === server.connection);
     const own = results.filter(({ connection }) => connection === server.connection);
-    if (!catalog && own.length === 0) return server;
+    if (!catalog && !answering.has(server.connection)) return server;
     const tokens = {
       tokenizer: TOKENIZER,
       total: catalog?.total ?? 0,

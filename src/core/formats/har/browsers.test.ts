@@ -98,6 +98,16 @@ it('puts the answers on an HTTP+SSE stream after their requests', async () => {
   expect(app.remarks.join()).toContain('estimates');
 });
 
+it('keeps every event of a long stream that has no times, and its answer after its request', async () => {
+  const lines = Array.from({ length: 1000 }, (_, line) => `第 ${line} 行`);
+  const logs = lines.map((data) => rpc({ method: 'notifications/message', params: { level: 'info', data } }));
+  const events = [...logs.slice(0, 900), result(1).replace('"id"', '"\\u0069d"'), ...logs.slice(900)];
+  const text = ENDPOINT + events.map((event) => `data: ${event}\n\n`).join('');
+  const app = await opened(harOf(POSTED, { ...STREAM, response: { ...STREAM.response, content: { text } } }));
+  const texts = (await app.rows('jsonrpc')).map((row) => row.text);
+  expect(texts).toEqual(events.toSpliced(900, 0, call(1)));
+});
+
 it('takes events and their times from Chrome’s list', async () => {
   const _eventSourceMessages = [
     { time: (START + 5) / 1000, eventName: 'endpoint', eventId: '', data: '/messages?session_id=1' },

@@ -2,7 +2,7 @@ import { Json } from '../../json/json';
 import { sessionIn } from '../../capture/headers';
 import { encodeUtf8, decodeUtf8 } from '../../framing/bytes';
 import { framesIn } from '../../framing/framers';
-import type { Envelope } from '../../framing/json-rpc';
+import { idSpelling, type Envelope } from '../../framing/json-rpc';
 import { envelopesIn } from '../detect-protocol';
 import { CHUNK, stepAt, type Step, type Flow } from './flow';
 
@@ -50,6 +50,9 @@ function rebuilt(listed: ListedEvent[]): Step[] {
 
 /** This changes the order of two rows, but not the times that they show. */
 const NUDGE_MS = 0.001;
+/** An event without one of these keys, however it is spelled, is tied to no request. */
+const MAY_NAME_CALL = /"id"|progressToken|\\u00/;
+const MAX_CHUNK_BYTES = 65_536;
 
 /**
  * A HAR gives an SSE body one time. Each event is put at the earliest time at which it makes sense: an answer
@@ -75,27 +78,38 @@ export function placeEvents(flows: Flow[]): void {
     const events = flow.steps.filter(({ untimed }) => untimed !== undefined);
     const sent = scopes.get(scopeOf(flow))!;
     for (const step of events) {
-      const [envelope] = envelopesIn(Json.tryParse(step.untimed!));
+      const [envelope] = MAY_NAME_CALL.test(step.untimed!) ? envelopesIn(Json.tryParse(step.untimed!)) : [];
       const time = envelope && sent.get(keyOfReceived(envelope));
       if (time) step.time = Math.max(step.time, time + (envelope.type === 'request' ? -NUDGE_MS : NUDGE_MS));
     }
     const last = events.at(-1)!;
     if (flow.request.method !== 'GET') last.time = Math.max(last.time, flow.steps.at(-1)!.time);
+    if (events.length > 1) flow.steps = joined(flow.steps);
   }
 }
 
-/** Finding an id's text takes a pass over its message, and only a long or odd one needs that. */
-const idOf = (id: Json): string =>
-  Number.isSafeInteger(id.value) || id.string !== undefined ? JSON.stringify(id.value) : id.text;
+/** Makes one chunk of events that have no time between them, since the engine reads a run of events faster. */
+function joined(steps: Step[]): Step[] {
+  const kept: Step[] = [];
+  for (const step of steps) {
+    const previous = kept.at(-1);
+    const size = (previous?.bytes.length ?? 0) + step.bytes.length;
+    // Such events are neighbours in the stream's body.
+    if (previous?.untimed && step.untimed && step.time <= previous.time && size <= MAX_CHUNK_BYTES)
+      previous.bytes = new Uint8Array(previous.bytes.buffer, previous.bytes.byteOffset, size);
+    else kept.push(step);
+  }
+  return kept;
+}
 
 function keysOfSent(envelope: Envelope): string[] {
   if (envelope.type === 'notification') return [];
-  if (envelope.type !== 'request') return [`reply ${idOf(envelope.id)}`];
-  const token = idOf(envelope.params.get('_meta').get('progressToken'));
-  return token ? [`call ${idOf(envelope.id)}`, `token ${token}`] : [`call ${idOf(envelope.id)}`];
+  if (envelope.type !== 'request') return [`reply ${idSpelling(envelope.id)}`];
+  const token = idSpelling(envelope.params.get('_meta').get('progressToken'));
+  return token ? [`call ${idSpelling(envelope.id)}`, `token ${token}`] : [`call ${idSpelling(envelope.id)}`];
 }
 
 function keyOfReceived(envelope: Envelope): string {
-  if (envelope.type === 'notification') return `token ${idOf(envelope.params.get('progressToken'))}`;
-  return `${envelope.type === 'request' ? 'reply' : 'call'} ${idOf(envelope.id)}`;
+  if (envelope.type === 'notification') return `token ${idSpelling(envelope.params.get('progressToken'))}`;
+  return `${envelope.type === 'request' ? 'reply' : 'call'} ${idSpelling(envelope.id)}`;
 }

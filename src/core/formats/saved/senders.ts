@@ -1,5 +1,5 @@
 import type { Side } from '../../capture/records';
-import type { Envelope } from '../../framing/json-rpc';
+import { idSpelling, type Envelope } from '../../framing/json-rpc';
 
 const SERVER_REQUEST = /^(sampling|elicitation|roots)\//;
 const CLIENT_NOTIFICATION = /^(notifications\/(initialized|roots\/)|ws\/CancelStream)/;
@@ -17,9 +17,9 @@ export class Senders {
       const { method, params } = envelope;
       if (method !== 'notifications/cancelled')
         return named ?? (CLIENT_NOTIFICATION.test(method) ? 'client' : 'server');
-      return named ?? this.#requesters.get(params.get('requestId').text)?.at(-1) ?? 'client';
+      return named ?? this.#requesters.get(idSpelling(params.get('requestId')))?.at(-1) ?? 'client';
     }
-    const id = envelope.id.text;
+    const id = idSpelling(envelope.id);
     const requesters = this.#requesters.get(id) ?? [];
     if (envelope.type === 'request') {
       const side = named ?? (SERVER_REQUEST.test(envelope.method) ? 'server' : 'client');
