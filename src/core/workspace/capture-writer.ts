@@ -59,6 +59,8 @@ export class CaptureWriter {
     this.#parts = parts;
     this.secrets = new Secrets({}, stored.numbering);
     this.#mask = new CaptureMask(parts.capture, this.secrets);
+    // Before any loading, since the rows that show meanwhile need their true values too.
+    this.#mask.adopt(parts.trueValues.inBytes);
     this.#lookBack = new LookBack({
       store: parts.store,
       mask: this.#mask,
@@ -86,7 +88,6 @@ export class CaptureWriter {
   }
 
   start(): void {
-    this.#mask.adopt(this.#parts.trueValues.inBytes);
     this.#parts.capture.awaitRoom = () => this.#awaitRoom();
     this.#parts.capture.subscribe(() => this.#isScheduled || void this.#writeSoon(WRITE_DELAY_MS));
     this.#parts.capture.subscribe(({ type }) => type === 'connection' && this.#dropFileName());

@@ -7,9 +7,9 @@ import { Workspace } from './workspace';
 const COUNT = 300;
 
 /** A tab whose capture has 3 MB. */
-async function largeTab() {
+async function largeTab(values = {}) {
   const tab = await tabOn(startFlood());
-  await tab.call('flood', { count: COUNT, bytes: 10_000 });
+  await tab.call('flood', { count: COUNT, bytes: 10_000, ...values });
   await tab.until('completed');
   return tab;
 }
@@ -69,10 +69,8 @@ it('goes back to the open capture if a file fails on the way, and does nothing t
   expect(workspace.shownEngine.connections()).toMatchObject([{ phase: 'connected' }]);
 });
 
-it('shows a stored capture while it loads, and masks a draft with its secrets', async () => {
-  const tab = await largeTab();
-  await tab.call('flood', { count: 1, password: 'hunter2-hunter2' });
-  await tab.until('completed');
+it('shows a stored capture while it loads, with its true values, and masks a draft with them', async () => {
+  const tab = await largeTab({ password: 'hunter2-hunter2' });
   const { id } = tab.workspace().status();
   await tab.workspace().startNew();
 
@@ -80,18 +78,21 @@ it('shows a stored capture while it loads, and masks a draft with its secrets', 
   let goOn;
   const held = new Promise((resolve) => (goOn = resolve));
   async function segment(capture, index) {
-    if (index > 8) await held;
+    if (index > 10) await held;
     return store.segment(capture, index);
   }
   const workspace = new Workspace({ ...tab.around, store: { ...store, segment } });
   const restoring = workspace.restore(id);
-  while (!workspace.status().isPartial) await turn();
-  expect(workspace.status().id).toBe(id);
+  // By then the first segment has left memory.
+  while (workspace.shownEngine.totals().bytes < 2.7e6) await turn();
+  expect(workspace.status()).toMatchObject({ id, isPartial: true });
+  const { rows } = await workspace.shownEngine.rowWindow('method:tools/call', 0, 1);
+  expect(await workspace.shownEngine.wholeText(rows[0].row)).toContain('hunter2-hunter2');
   const keeping = workspace.keepDraft('note', 'it is hunter2-hunter2');
   goOn();
   await restoring;
   expect(await keeping).toBe('masked');
-  expect(workspace.shownEngine.operations()).toMatchObject([{ state: 'completed' }, { state: 'completed' }]);
+  expect(workspace.shownEngine.operations()).toMatchObject([{ state: 'completed' }]);
 });
 
 it('exports what a review found, unless the capture or the user’s choices have changed since', async () => {
