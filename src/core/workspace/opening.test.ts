@@ -6,6 +6,10 @@ import { Workspace } from './workspace';
 
 const COUNT = 300;
 
+async function until(workspace, isSo) {
+  for (let seen = -1; !isSo();) seen = await workspace.engine.nextChange(seen);
+}
+
 /** A tab whose capture has 3 MB. */
 async function largeTab(values = {}) {
   const tab = await tabOn(startFlood());
@@ -26,7 +30,7 @@ async function halfOpened(workspace) {
     yield file.subarray(2e6);
   }
   const importing = workspace.import({ name: 'large', size: file.length, bytes: bytes() });
-  while (!workspace.status().isPartial) await turn();
+  await until(workspace, () => workspace.status().isPartial);
   return { importing, goOn };
 }
 
@@ -84,7 +88,7 @@ it('shows a stored capture while it loads, with its true values, and masks a dra
   const workspace = new Workspace({ ...tab.around, store: { ...store, segment } });
   const restoring = workspace.restore(id);
   // By then the first segment has left memory.
-  while (workspace.shownEngine.totals().bytes < 2.7e6) await turn();
+  await until(workspace, () => workspace.shownEngine.totals().bytes > 2.7e6);
   expect(workspace.status()).toMatchObject({ id, isPartial: true });
   const { rows } = await workspace.shownEngine.rowWindow('method:tools/call', 0, 1);
   expect(await workspace.shownEngine.wholeText(rows[0].row)).toContain('hunter2-hunter2');
