@@ -34,6 +34,8 @@ function split(stream, separator, onPiece) {
   return new Promise((resolve) => stream.on('end', () => resolve(rest)));
 }
 
+const messageIn = (text) => JSON.parse(text.slice(text.indexOf('{')));
+
 /** Resolves to the response's last message. */
 async function fetchLast(url, body, onEvent) {
   const options = { method: body ? 'POST' : 'GET', headers: HEADERS };
@@ -42,10 +44,10 @@ async function fetchLast(url, body, onEvent) {
   );
   let last;
   const rest = await split(response, BLANK_LINE, (event) => {
-    last = JSON.parse(event.slice(event.indexOf('data: ') + 6));
+    last = messageIn(event);
     onEvent?.(last);
   });
-  return rest ? JSON.parse(rest) : last;
+  return rest ? messageIn(rest) : last;
 }
 
 async function callMcp(send, method, params, listen) {
