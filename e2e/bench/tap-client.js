@@ -37,7 +37,8 @@ function clientOf(send, stop) {
     }
     await Promise.all(Array.from({ length: atOnce }, keepCalling));
   }
-  return { call, callUntil, stop, sent: () => sent };
+  const listTools = () => send('{"jsonrpc":"2.0","id":"list","method":"tools/list"}');
+  return { listTools, call, callUntil, stop, sent: () => sent };
 }
 
 export function stdioClient({ child, lines }) {

@@ -8,8 +8,10 @@ import { text } from 'node:stream/consumers';
 
 const [role, target, command, ...args] = process.argv.slice(2);
 const EVENTS_PER_WRITE = 100;
+const TOOLS = [{ name: 'add', annotations: { readOnlyHint: true } }];
 
-function answer({ id, params }) {
+function answer({ id, method, params }) {
+  if (method === 'tools/list') return JSON.stringify({ jsonrpc: '2.0', id, result: { tools: TOOLS } });
   const sum = params.arguments.a + params.arguments.b;
   const result = { content: [{ type: 'text', text: String(sum) }], structuredContent: { sum } };
   return JSON.stringify({ jsonrpc: '2.0', id, result });
@@ -30,13 +32,13 @@ async function flood(output, request, frame) {
 
 function serveLine(line) {
   const request = JSON.parse(line);
-  if (request.params.arguments.events) void flood(process.stdout, request, (json) => `${json}\n`);
+  if (request.params?.arguments.events) void flood(process.stdout, request, (json) => `${json}\n`);
   else process.stdout.write(`${answer(request)}\n`);
 }
 
 async function servePost(post, response) {
   const request = JSON.parse(await text(post));
-  if (!request.params.arguments.events)
+  if (!request.params?.arguments.events)
     return void response.setHeader('Content-Type', 'application/json').end(answer(request));
   response.setHeader('Content-Type', 'text/event-stream');
   await flood(response, request, (json) => `event: message\ndata: ${json}\n\n`);

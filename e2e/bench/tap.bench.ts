@@ -1,8 +1,9 @@
 /** Small calls and floods through a tap, beside a bare pipe and mitmproxy, and the tap's memory. */
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { createReadStream, rmSync, statSync } from 'node:fs';
+import { createReadStream, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -73,6 +74,13 @@ async function startMitmproxy(server, folder) {
   return { middle, client: httpClient(middle, `http://127.0.0.1:${port}/mcp`) };
 }
 
+function homeWithGate(info) {
+  const home = info.outputPath('home');
+  mkdirSync(home, { mode: 0o700 });
+  writeFileSync(join(home, 'gate.json'), '{"version":1,"holdsDestructiveTools":true}');
+  return home;
+}
+
 async function untilSaved({ file, client }) {
   const hasLastAnswer = async () => {
     const size = statSync(file, { throwIfNoEntry: false })?.size;
@@ -126,12 +134,14 @@ for (const [transport, prepare] of Object.entries(TRANSPORTS)) {
       pipe: await through([PEERS, 'pipe']),
       tap: await through(tap),
       'with rules': await through([...tap, ...RULES]),
+      'with the gate': await through([BIN, 'tap', '--no-open', '--home', homeWithGate(info)]),
       'with --save': await through(tap, info.outputPath('tap.wirelens')),
       ...(MITMDUMP &&
         transport === 'HTTP' && { mitmproxy: await startMitmproxy(target[0], info.outputPath('mitmproxy')) }),
     };
     for (const way of Object.values(ways)) {
       await serve({ close: () => way.middle.child.kill() });
+      await way.client.listTools();
       await timesOf(callsFor(WARM_UP_MS, 16), way);
     }
 
@@ -148,7 +158,7 @@ for (const [transport, prepare] of Object.entries(TRANSPORTS)) {
       const floor = median('pipe');
       figure(`${name}: a bare pipe`, floor, ' µs');
       for (const way of Object.keys(ways).slice(1))
-        figure(`${name}: ${way}`, median(way) / floor, '×', way === 'mitmproxy' ? undefined : TARGET.ratio);
+        figure(`${name}: ${way}`, median(way) / floor, '×', /mitmproxy|gate/.test(way) ? undefined : TARGET.ratio);
       figure(`${name}: until all is saved`, median('with --save', 'saved') / floor, '×');
     }
     await Promise.all(Object.values(ways).map(stop));
