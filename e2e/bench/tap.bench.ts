@@ -158,7 +158,12 @@ for (const [transport, prepare] of Object.entries(TRANSPORTS)) {
       const floor = median('pipe');
       figure(`${name}: a bare pipe`, floor, ' µs');
       for (const way of Object.keys(ways).slice(1))
-        figure(`${name}: ${way}`, median(way) / floor, '×', /mitmproxy|gate/.test(way) ? undefined : TARGET.ratio);
+        figure(
+          `${name}: ${way}`,
+          median(way) / floor,
+          '×',
+          /mitmproxy|gate/.test(way) ? undefined : TARGET.ratio,
+        );
       figure(`${name}: until all is saved`, median('with --save', 'saved') / floor, '×');
     }
     await Promise.all(Object.values(ways).map(stop));

@@ -1,4 +1,3 @@
-import { headerValue } from '../capture/headers';
 import { NO_BYTES } from '../framing/bytes';
 import type { Frame } from '../framing/frame';
 import { isResponse } from '../framing/json-rpc';
@@ -12,6 +11,7 @@ import type { Cancels } from './cancel';
 import { isBatch, soleCall, type Call, type Source, type TappedMessage } from './message';
 import { verdictOf, type Outcome } from './outcomes';
 import type { RuleBook } from './rule-book';
+import { doubtAbout } from './tool-listing';
 import { UnreadRequests } from './unread';
 import type { Gaps, Verdict, Wire } from './wire';
 
@@ -112,10 +112,7 @@ export class InterceptedExchange {
 
   /** Whether this text, of one message or of several, has nothing that a rule or the gate must see. */
   isPlain(dir: MessageDirection, text: string): boolean {
-    const { rules, calls } = this.#decider;
-    const { carrier, isClosed } = this.#source;
-    if (this.#cutBy || carrier || isClosed || (dir === 'out' && rules.holdsDestructiveTools)) return false;
-    return !rules.hasSignIn(text) && !calls.mayLearnFrom(text);
+    return !this.#isGated(dir) && this.#isPlainToRules(text);
   }
 
   /** Takes a message that `isPlain` without parsing it. False if it must be seen or offered after all. */
@@ -142,11 +139,10 @@ export class InterceptedExchange {
   /** Undefined lets the frame pass as it is. While a promise is pending, later frames are to be offered all the same. */
   offer(dir: MessageDirection, frame: Frame): Verdict | undefined | Promise<Verdict | undefined> {
     if (this.#cutBy) return { intervention: this.#cutBy, texts: [] };
-    if (frame.text && this.isPlain(dir, frame.text) && this.skips(dir, frame.type, frame.text))
-      return undefined;
+    const doubt = this.#isGated(dir) ? doubtAbout(frame, this.wire.request.headers) : undefined;
+    if (doubt === undefined && this.#letsPassUnread(dir, frame)) return undefined;
     const messages = this.#read(dir, frame);
     const since = this.#decider.clock.now();
-    const doubt = dir === 'out' ? this.#doubtAbout(frame) : undefined;
     const settle = (outcomes: (Outcome | undefined)[]): Verdict | undefined =>
       this.#settle(dir, frame, messages, outcomes);
     const decide = (): ReturnType<InterceptedExchange['offer']> => {
@@ -167,8 +163,7 @@ export class InterceptedExchange {
    * destructive tool, this returns the id of that intervention.
    */
   blocksUnread(dir: MessageDirection, why: string): string | undefined {
-    const { rules } = this.#decider;
-    if (dir === 'in' || !rules.holdsDestructiveTools) {
+    if (!this.#isGated(dir)) {
       if (this.#mayMatch(dir)) this.#notePassed(`The rules were not tried on a message, since ${why}.`);
       return undefined;
     }
@@ -190,6 +185,23 @@ export class InterceptedExchange {
     this.#source.isClosed = true;
     this.#decider.calls.end(this.#source);
     this.#decider.abandon();
+  }
+
+  #isGated(dir: MessageDirection): boolean {
+    return dir === 'out' && this.#decider.rules.holdsDestructiveTools;
+  }
+
+  #isPlainToRules(text: string): boolean {
+    const { rules, calls } = this.#decider;
+    const { carrier, isClosed } = this.#source;
+    return !this.#cutBy && !carrier && !isClosed && !rules.hasSignIn(text) && !calls.mayLearnFrom(text);
+  }
+
+  /** The gate judges every request, but one that it lets pass need not be followed to its answer. */
+  #letsPassUnread(dir: MessageDirection, { type, text, problem }: Frame): boolean {
+    if (!text || problem || !this.#isPlainToRules(text)) return false;
+    if (this.#isGated(dir) && this.#decider.calls.tools.whyHeld(text, Json.tryParse(text))) return false;
+    return this.skips(dir, type, text);
   }
 
   /** The response to a POST is about its own call alone. An unread request names no tool that a rule does. */
@@ -221,16 +233,6 @@ export class InterceptedExchange {
   #notePassed(text: string): void {
     if (!this.#hasNoted) this.wire.note('a rule could not act', `${text} It passed as it came.`);
     this.#hasNoted = true;
-  }
-
-  #doubtAbout({ text = '', type }: Frame): string | undefined {
-    if (type === 'line' && text.trim().includes('\r'))
-      return 'This line has a carriage return, at which some servers start another message.';
-    const charsets =
-      headerValue(this.wire.request.headers, 'content-type')?.match(/charset\s*=[^;]*/gi) ?? [];
-    const isPlain =
-      text === '' || charsets.every((charset) => /=\s*"?(utf-?8|us-ascii|iso-8859-1)"?\s*$/i.test(charset));
-    return isPlain ? undefined : 'This body is not in UTF-8, so the tap cannot tell whether it calls a tool.';
   }
 
   #enqueue(dir: MessageDirection, frame: Frame, messages: TappedMessage[], verdict: Promise<unknown>): void {

@@ -1,6 +1,9 @@
 /** What a tap has seen of its server's tools, and which calls the destructive gate therefore holds. */
+import { headerValue } from '../capture/headers';
+import type { Header } from '../capture/records';
+import type { Frame } from '../framing/frame';
 import { Json } from '../json/json';
-import { membersOf } from '../json/text';
+import { membersOf, type Member } from '../json/text';
 import { BoundedMap } from '../model/bounded-map';
 import { oneLine } from '../model/phrases';
 
@@ -55,14 +58,15 @@ export class ToolListing {
       return text.includes('{')
         ? 'This list is not a batch of messages, and may hold a call of a tool.'
         : undefined;
-    const methods = spellingsOf('method', text);
+    const members = membersOf(text);
+    const methods = spellingsOf('method', members);
     if (!methods.some(mayNameCall)) return undefined;
     const params = json.get('params');
     const name = params.get('name').string;
     if (
       methods.length > 1 ||
-      spellingsOf('params', text).length > 1 ||
-      spellingsOf('name', params.text).length > 1
+      spellingsOf('params', members).length > 1 ||
+      spellingsOf('name', membersOf(params.text)).length > 1
     )
       return 'This call repeats a member, so servers may differ on which tool it names.';
     if (name === undefined) return 'This call does not name its tool plainly.';
@@ -75,6 +79,16 @@ export class ToolListing {
   }
 }
 
+/** Why the server may read a client's frame otherwise than the tap does, if it may. `headers` are its request's. */
+export function doubtAbout({ text = '', type }: Frame, headers: Header[]): string | undefined {
+  if (type === 'line' && text.trim().includes('\r'))
+    return 'This line has a carriage return, at which some servers start another message.';
+  const charsets = headerValue(headers, 'content-type')?.match(/charset\s*=[^;]*/gi) ?? [];
+  const isPlain =
+    text === '' || charsets.every((charset) => /=\s*"?(utf-?8|us-ascii|iso-8859-1)"?\s*$/i.test(charset));
+  return isPlain ? undefined : 'This body is not in UTF-8, so the tap cannot tell whether it calls a tool.';
+}
+
 function dangerOf(annotations: Json): string | undefined {
   const isDestructive = annotations.get('destructiveHint').value;
   if (annotations.get('readOnlyHint').value === true || isDestructive === false) return undefined;
@@ -84,10 +98,12 @@ function dangerOf(annotations: Json): string | undefined {
 }
 
 /** The values of all the members that a parser may take for this one. Go's ignores case, and a C string ends at a NUL. */
-const spellingsOf = (key: string, text: string): string[] =>
-  membersOf(text).flatMap(([name, value]) =>
-    name.split('\0')[0]!.toUpperCase() === key.toUpperCase() ? [value] : [],
-  );
+function spellingsOf(key: string, members: Member[]): string[] {
+  const wanted = key.toUpperCase();
+  const beforeNul = (name: string): string =>
+    name.includes('\0') ? name.slice(0, name.indexOf('\0')) : name;
+  return members.filter(([name]) => beforeNul(name).toUpperCase() === wanted).map(([, value]) => value);
+}
 
 /** A JavaScript server that looks a handler up by `["tools/call"]` finds it. */
 const mayNameCall = (method: string): boolean =>

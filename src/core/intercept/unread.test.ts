@@ -13,7 +13,7 @@ const dropping = (filter) => ({
 function pipe() {
   const tap = new TapInterceptor({ tap: 't', names: [], clock });
   const request = { method: 'START', url: 'stdio:server', headers: [], channel: 'stdio' };
-  const exchange = tap.open({ id: 1, request, report() {} });
+  const exchange = tap.open({ id: 1, request, report() {}, send() {} });
   function passes(dir, text) {
     const frame = { type: 'line', start: 0, end: text.length, text };
     return !(exchange.waits(dir) ? exchange.offer(dir, frame) : exchange.see(dir, frame));
@@ -108,4 +108,24 @@ it('ignores an agent’s event only if no rule would have acted on it', () => {
     { seed: 18, numRuns: 300 },
   );
   expect([...outcomes]).toContain('zebra lion: ignored');
+});
+
+it('lets a call pass the gate unread only if it is listed as harmless, and can still cancel it', async () => {
+  const tools = [{ name: 'add', annotations: { readOnlyHint: true } }, { name: 'quote' }];
+  const calls = fc.array(
+    fc.tuple(fc.constantFrom('quote', 'add', 'unlisted'), fc.constantFrom(...SPELLINGS)),
+  );
+  await fc.assert(
+    fc.asyncProperty(calls, async (list) => {
+      const { tap, passes } = pipe();
+      await tap.configure({ rules: [], holdsDestructiveTools: true });
+      passes('out', '{"jsonrpc":"2.0","id":"list","method":"tools/list"}');
+      passes('in', JSON.stringify({ jsonrpc: '2.0', id: 'list', result: { tools } }));
+      for (const [id, [name, spell]] of list.entries())
+        expect(passes('out', spell(id, call(id, name)))).toBe(name === 'add');
+      const passed = list.findIndex(([name]) => name === 'add');
+      if (passed !== -1) await expect(tap.cancel('1', String(passed))).resolves.toBeUndefined();
+    }),
+    { seed: 18, numRuns: 50 },
+  );
 });
