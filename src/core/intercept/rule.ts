@@ -24,7 +24,7 @@ export interface MessageFacts {
 export interface Matcher {
   /** False if no message that goes this way can match, or none of a call about `subject`. */
   mayMatch(dir: MessageDirection, subject?: Pick<MessageFacts, 'tool'>): boolean;
-  /** A word that a matching message has, or else the request of its call. Empty if there is none. */
+  /** The source of a pattern that a matching message has, or else the request of its call. Empty if there is none. */
   sign: string;
   /** A word that a matching message itself has. Empty if there is none. */
   word: string;
@@ -35,6 +35,7 @@ export interface Matcher {
 }
 
 const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
+const EVENT_NAMES = ['task', 'message', 'statusUpdate', 'artifactUpdate'];
 const ACTION = /^(?:hold|drop|cut|duplicate|delay \d{1,9}|error -?\d{1,15}|status [2-5]\d\d)$/;
 const FAULTS = 'delay MILLISECONDS, error CODE, status 200 to 599, drop, cut or duplicate';
 
@@ -77,7 +78,10 @@ export function matcherOf(filter: string): Matcher {
   const ways = { in: goes('in'), out: goes('out') };
   const wanted = (name: string): string[] =>
     terms.flatMap(({ field, value, isWanted }) => (field === name && isWanted ? [value.toLowerCase()] : []));
-  const tools = wanted('tool');
+  const [tools, methods] = [wanted('tool'), wanted('method')];
+  // An agent's event has its name in no `method` member.
+  const mayNameEvent = methods.some((method) => EVENT_NAMES.some((name) => matchesMethod(method, name)));
+  const methodSign = mayNameEvent ? signOf(methods) : signIn('method', methods);
   const words = texts.flatMap(({ sought, isWanted }) =>
     isWanted && typeof sought === 'string' ? [sought] : [],
   );
@@ -87,7 +91,7 @@ export function matcherOf(filter: string): Matcher {
   );
   return {
     mayMatch: (dir, subject) => ways[dir] && (!subject || tools.every((tool) => callsTool(subject, tool))),
-    sign: signOf(tools.length > 0 ? tools : [...wanted('method'), ...words]),
+    sign: tools.length > 0 ? signIn('name', tools) : methodSign || signOf(words),
     word: signOf(words),
     namesTool: tools.length > 0,
     matches(message, names) {
@@ -106,6 +110,12 @@ const signOf = (values: string[]): string =>
   values
     .flatMap((value) => value.replace(/^\w+\/(?=\w)/, '').split(/\W/))
     .reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+
+/** Only in this member's value, since a word such as “read” is in many texts. A value on another line could be any. */
+function signIn(member: string, values: string[]): string {
+  const sign = signOf(values);
+  return sign && String.raw`"${member}"[ \t:]*(?:[\r\n]|"(?:[^"\\]|\\.){0,200}?${sign}|"(?:[^"\\]|\\.){200})`;
+}
 
 const callsTool = ({ tool }: Pick<MessageFacts, 'tool'>, pattern: string): boolean =>
   tool !== undefined && matchesGlob(pattern, tool.toLowerCase());

@@ -29,7 +29,8 @@ const SPELLINGS = [
   (id, rest) => JSON.stringify({ id, ...rest }).replaceAll('q', String.raw`\u0071`),
 ];
 const call = (id, name) => ({ method: 'tools/call', params: { name, _meta: { progressToken: id }, id: 1 } });
-const progress = (id) => JSON.stringify({ method: 'notifications/progress', params: { progressToken: id } });
+const progress = (id) =>
+  JSON.stringify({ method: 'notifications/progress', params: { progressToken: id, message: 'Reading' } });
 
 it.each([undefined, 'tool:other', 'method:resources/read', 'other'])(
   'parses no plain call while the rule is %s',
@@ -127,5 +128,20 @@ it('lets a call pass the gate unread only if it is listed as harmless, and can s
       if (passed !== -1) await expect(tap.cancel('1', String(passed))).resolves.toBeUndefined();
     }),
     { seed: 18, numRuns: 50 },
+  );
+});
+
+it('finds a rule’s method however its member is spelled', async () => {
+  const gap = fc.string({ unit: fc.constantFrom(' ', '\t', '\r', '\n'), maxLength: 2 });
+  const start = fc.constantFrom('', 'a"b', 'a\\', 'x'.repeat(199), 'x'.repeat(300));
+  await fc.assert(
+    fc.asyncProperty(gap, gap, start, async (before, after, prefix) => {
+      const { tap, passes } = pipe();
+      await tap.configure(dropping('method:*read'));
+      expect(passes('out', `{"id":1,"method"${before}:${after}${JSON.stringify(`${prefix}/Read`)}}`)).toBe(
+        false,
+      );
+    }),
+    { seed: 18 },
   );
 });
