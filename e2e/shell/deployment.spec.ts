@@ -89,15 +89,19 @@ test('the old tab works on, and its reload brings the new build and keeps the ca
   await expect(offer(ui)).toBeHidden();
 });
 
-test('the timeline needs no further chunk to group its rows or to help with a filter', async ({
+test('the first call’s code loads with its form, and the timeline needs no further chunk', async ({
   ui,
   port,
   page,
   serve,
 }) => {
   const host = await serve(startHost(/^$/, { port }));
+  const ahead = [/\/result-[\w-]{8}\.js/, /\/card-list-.*\.js/, /\/result-views-/].map((url) =>
+    page.waitForResponse(url),
+  );
   await page.goto(host.url);
   await connect(ui, serve);
+  await Promise.all(ahead);
   await ui.callByScript('add', { a: 1, b: 2 });
   await ui.expectState('completed');
   const filter = page.getByRole('searchbox', { name: 'Filter' });
