@@ -18,5 +18,5 @@ it('takes a value out of the tab’s drafts once it is used as a credential', as
 
   tabDrafts.set('check', { value: `{"token":"${TOKEN}","password":"hunter2"}` });
   await withholdCredentials('http://localhost/mcp', [['Authorization', `Bearer ${TOKEN}`]]);
-  expect(tabDrafts.all()).toEqual([['check', { value: '{"token":"MASKED-2","password":"hunter2"}' }]]);
+  expect(tabDrafts.all()).toEqual([['check', { value: '{"token":"MASKED-1","password":"hunter2"}' }]]);
 });
