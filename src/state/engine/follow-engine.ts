@@ -3,8 +3,8 @@ import type { Update } from '../../core/engine/updates';
 
 import { LIVE, queryClient, ROWS, traffic } from './query-client';
 
-/** Rows that are requested this long after one animation frame are as fresh as possible for the next. */
-const INTO_FRAME_MS = 9;
+/** Rows that are requested this long after one animation frame are fresh, and still in time for the next. */
+const INTO_FRAME_MS = 6;
 /** Cards, lanes and totals cost more to paint than the rows, and nobody follows them frame by frame. */
 const REST_PAUSE_MS = 100;
 /** The first updates after a lull get no such pause, so that a quick call shows as soon as it is answered. */
