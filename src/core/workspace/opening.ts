@@ -13,7 +13,7 @@ export interface Loading {
 /** What the views ask. None sends, appends or exports, so each may be answered from a part of a capture. */
 const READS_BY_VIEW: Record<string, (keyof Engine)[]> = {
   frame: ['nextUpdate', 'totals', 'connections', 'signInView', 'held', 'heldStarts', 'intercepts'],
-  catalog: ['catalog', 'methods', 'settings', 'runAgain', 'listings', 'catalogChanges'],
+  catalog: ['catalog', 'catalogInSlices', 'methods', 'settings', 'runAgain', 'listings', 'catalogChanges'],
   timeline: ['rowWindow', 'locate', 'step', 'partnerOf', 'placeOf', 'filterFault', 'filterCompletions'],
   detail: ['rowContext', 'rowOutline', 'payload', 'wholeText', 'findInRow', 'intervention', 'responseTail'],
   tasks: ['cards', 'card', 'operationIndex', 'latestState', 'waiting', 'focusedOperation', 'runningCount'],

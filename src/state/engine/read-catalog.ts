@@ -6,6 +6,6 @@ import { engine } from './client';
 export async function readCatalog(connection: string, isWhole: boolean): Promise<Catalog> {
   const slices: Catalog[] = [];
   const take = proxy((slice: Catalog) => slices.push(slice));
-  take(await engine.catalogInSlices(connection, isWhole, take));
+  take(await engine[isWhole ? 'wholeCatalogInSlices' : 'catalogInSlices'](connection, take));
   return catalogFrom(slices);
 }

@@ -24,6 +24,8 @@ export type { ConnectResult } from './establish';
 
 export type SettingView = Omit<Setting, 'set'>;
 
+type TakeSlice = (slice: Catalog) => unknown;
+
 export interface ConnectionApi extends RestartApi, RunAgainApi {
   /** Loads the protocol that a server at this address probably speaks, and sends nothing. */
   expectServer(address: string): Promise<void>;
@@ -54,8 +56,15 @@ export interface ConnectionApi extends RestartApi, RunAgainApi {
   catalog(connection: string): Catalog;
   wholeCatalog(connection: string): Promise<Catalog>;
   /** Hands a catalog over a slice at a time, since the page is blocked while it receives one. Resolves to the last. */
-  catalogInSlices(connection: string, isWhole: boolean, take: (slice: Catalog) => unknown): Promise<Catalog>;
+  catalogInSlices(connection: string, take: TakeSlice): Promise<Catalog>;
+  wholeCatalogInSlices(connection: string, take: TakeSlice): Promise<Catalog>;
   methods(connection: string): CatalogItem[];
+}
+
+async function handOver(catalog: Catalog, take: TakeSlice): Promise<Catalog> {
+  const slices = slicesOf(catalog);
+  for (const slice of slices.slice(0, -1)) await take(slice);
+  return slices.at(-1)!;
 }
 
 export function connectionApi(context: EngineContext): ConnectionApi {
@@ -162,11 +171,7 @@ export function connectionApi(context: EngineContext): ConnectionApi {
     catalog: (connection) => find(connection).catalog,
     methods: (connection) => active.get(connection)?.driver?.methods() ?? [],
     wholeCatalog,
-
-    async catalogInSlices(connection, isWhole, take) {
-      const slices = slicesOf(isWhole ? await wholeCatalog(connection) : find(connection).catalog);
-      for (const slice of slices.slice(0, -1)) await take(slice);
-      return slices.at(-1)!;
-    },
+    catalogInSlices: (connection, take) => handOver(find(connection).catalog, take),
+    wholeCatalogInSlices: async (connection, take) => handOver(await wholeCatalog(connection), take),
   };
 }
