@@ -1,3 +1,4 @@
+import { detached } from '../json/values';
 import { withoutBom } from './bytes';
 import type { Frame, Framer, FrameSink, SseFields } from './frame';
 import { LineSplitter } from './lines';
@@ -93,8 +94,7 @@ function readField(line: string, block: Block): void {
   const value = colon === -1 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);
   if (name === 'data') block.text = block.text === undefined ? value : `${block.text}\n${value}`;
   else if (name === 'event') block.sse.event = value;
-  // Copied, since ids are kept and a substring would keep its whole chunk in memory.
-  else if (name === 'id' && !value.includes('\0')) block.sse.id = JSON.parse(JSON.stringify(value)) as string;
+  else if (name === 'id' && !value.includes('\0')) block.sse.id = detached(value);
   else if (name === 'retry' && /^\d+$/.test(value)) block.sse.retry = Number(value);
   else block.sse.stray ??= line;
 }

@@ -44,3 +44,6 @@ export function isDeeperThan(depth: number, value: unknown): boolean {
     (Array.isArray(value) ? value : Object.values(value)).some((inner) => isDeeperThan(depth - 1, inner))
   );
 }
+
+/** A slice keeps the whole text that it was cut from in memory. This one is cut from a copy. */
+export const detached = (text: string): string => ` ${text}`.slice(1);

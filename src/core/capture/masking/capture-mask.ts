@@ -1,3 +1,4 @@
+import { detached } from '../../json/values';
 import type { ByteStream } from '../byte-stream';
 import type { Capture } from '../capture';
 import type { SizedRecord } from '../entries';
@@ -5,7 +6,6 @@ import { isGrpc } from '../headers';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
 import { loadGrpcMasking } from './grpc';
 import type { GrpcBodies } from './grpc/grpc-bodies';
-import { detached } from './known/known-values';
 import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
 import { Patches, patchesFor, textOf, write, type Patch } from './patches';

@@ -1,6 +1,6 @@
+import { detached } from '../../json/values';
 import type { ByteStream } from '../byte-stream';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
-import { detached } from './known/known-values';
 import type { Span } from './secrets';
 import { fitted } from './stand-ins';
 

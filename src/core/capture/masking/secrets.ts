@@ -1,5 +1,6 @@
+import { detached } from '../../json/values';
 import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
-import { detached, KnownValues } from './known/known-values';
+import { KnownValues } from './known/known-values';
 import { asCharacters, fromCharacters, spellingsOf, unspelled } from './known/spellings';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
 import { findSecrets } from './rules/find-secrets';

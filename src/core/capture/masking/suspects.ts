@@ -1,5 +1,5 @@
+import { detached } from '../../json/values';
 import { textsInBase64 } from './base64-texts';
-import { detached } from './known/known-values';
 import { endOf, type Found } from './rules/found';
 import { looksRandom } from './rules/looks-random';
 import { matchAt, raw, sticky } from './rules/patterns';

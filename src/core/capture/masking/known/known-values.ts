@@ -1,3 +1,4 @@
+import { detached } from '../../../json/values';
 import { textsInBase64 } from '../base64-texts';
 import type { Found } from '../rules/found';
 import { anyOf, backslashesBefore, isWordStart, matchAt, raw, sequence, sticky } from '../rules/patterns';
@@ -49,9 +50,6 @@ const JSON_NUMBER = sticky(
 );
 /** Captures the start of a token that an ellipsis cuts short. That comes first, since it is quick to search for. */
 const CLIPPED = /…(?<=(?<![\w+/=.~-])([\w+/=.~-]{12,400})…)/g;
-
-/** A slice keeps the whole text that it was cut from in memory. This copy does not. */
-export const detached = (text: string): string => JSON.parse(JSON.stringify(text)) as string;
 
 /** A session id or a mirrored argument is secret, but not a credential: a call needs it to go on after a reload. */
 export const isCredentialName = (name: string): boolean => !/^(mcp-)?session[-_]?id$|^mcp-param-/i.test(name);
