@@ -1,4 +1,5 @@
 /** Reads a rule: its filter, in the timeline's language, and its action. */
+import { EVENT_NAMES } from '../a2a/events';
 import { CHOICES, matchesGlob, matchesMethod, oneOf, parseFilter } from '../model/filter/filter';
 import { FilterError, termsOf, type Term } from '../model/filter/terms';
 import { textTest } from '../model/filter/text-search';
@@ -35,7 +36,6 @@ export interface Matcher {
 }
 
 const HTTP_METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
-const EVENT_NAMES = ['task', 'message', 'statusUpdate', 'artifactUpdate'];
 const ACTION = /^(?:hold|drop|cut|duplicate|delay \d{1,9}|error -?\d{1,15}|status [2-5]\d\d)$/;
 const FAULTS = 'delay MILLISECONDS, error CODE, status 200 to 599, drop, cut or duplicate';
 

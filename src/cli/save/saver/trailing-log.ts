@@ -7,7 +7,7 @@ import { SHARE_EVERY_MS, SharedLog, type Growth } from '../../tap/shared-log';
 /** One each for the client, the server, the tap and the saver. */
 const ENOUGH_CORES = 4;
 /** A log that grows by this much at a time is of a flood, or of a thousand calls a second. */
-const HEAVY_BYTES = 32_000;
+const HEAVY_BYTES = 12_000;
 /** A pause this many times as long as the work before it leaves the traffic nine tenths of a core. */
 const PAUSE_FACTOR = 9;
 /** So far behind, the saver gives way no more. */
