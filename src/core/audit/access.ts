@@ -25,28 +25,25 @@ function didWork({ operation, call }: Exchange): boolean {
 }
 
 /** Earlier connections to the same address count too, since a refusal is often why the user connected again. */
-export function accessOf({ exchanges, servers }: Model, connection: Connection): Access {
-  const { address } = connection.record;
-  const ids = servers.filter(({ record }) => record.address === address).map(({ id }) => id);
-  const seen = ids
-    .flatMap((id) => exchanges.of(id))
-    .filter(
-      ({ request, interference }) =>
-        !interference?.alteration &&
-        request.protocol === connection.identity?.protocol &&
-        request.probe === undefined,
-    )
+export function accessOf({ exchanges, connections }: Model, connection: Connection): Access {
+  const counts = ({ request, interference }: Exchange): boolean =>
+    !interference?.alteration &&
+    request.protocol === connection.identity?.protocol &&
+    request.probe === undefined;
+  function isAtAddress({ request }: Exchange): boolean {
+    const { serves, record } = connections.get(request.connection)!;
+    return serves === undefined && record.address === connection.record.address;
+  }
+  const denied = [...exchanges.denied]
+    .filter((exchange) => counts(exchange) && isAtAddress(exchange))
     .sort((a, b) => a.firstRow - b.firstRow);
   const withStatus = (status: number): Exchange | undefined =>
-    seen.find((exchange) => accessStatus(exchange) === status && (status === 401 || !exchange.isDetection));
+    denied.find((exchange) => accessStatus(exchange) === status && (status === 401 || !exchange.isDetection));
+  const isAnonymousWork = (exchange: Exchange): boolean =>
+    counts(exchange) && didWork(exchange) && [exchange, exchange.carrier ?? exchange].every(isAnonymous);
   return {
     denied: withStatus(401) ?? withStatus(403),
-    anonymousWork: seen.find(
-      (exchange) =>
-        exchange.request.connection === connection.id &&
-        didWork(exchange) &&
-        [exchange, exchange.carrier ?? exchange].every(isAnonymous),
-    ),
+    anonymousWork: exchanges.of(connection.id).find(isAnonymousWork),
   };
 }
 

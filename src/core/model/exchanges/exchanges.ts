@@ -1,3 +1,4 @@
+import { accessStatus } from '../../capture/headers';
 import type { CaptureRecord, CloseRecord, RequestRecord, Timed } from '../../capture/records';
 import type { Action } from '../operations/action';
 import type { Operation } from '../operations/operation';
@@ -14,6 +15,8 @@ export class Exchanges {
   readonly #open = new Map<number, ExchangeReader>();
   /** By the id of a carrier: the exchanges whose answers are to come on it. */
   readonly #awaiting = new Map<number, Map<Exchange, ExchangeReader>>();
+  /** Those that got 401 or 403, or gRPC's equivalents. */
+  readonly denied = new Set<Exchange>();
 
   get(id: number | undefined): Exchange | undefined {
     return this.#all.get(id ?? -1);
@@ -87,6 +90,8 @@ export class Exchanges {
     else if (record.type === 'response') reader?.respond(record);
     else if (record.type === 'accept') reader?.acceptPending(record.at);
     else this.#close(record);
+    const exchange = record.type !== 'chunk' && this.get(record.exchange);
+    if (exchange && [401, 403].includes(accessStatus(exchange))) this.denied.add(exchange);
     // A tapped client's connection stays open after a frame that is too large, but no more answers are read from it.
     if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeAwaiting(record);
   }
