@@ -5,7 +5,7 @@ import { decodeTextFile } from '../../core/formats/input/text';
 import { homeFolder } from '../home/folder';
 
 /** Goes up when releases could not understand each other's calls or log entries. Each version has a host of its own. */
-const LINK_VERSION = 2;
+const LINK_VERSION = 3;
 
 /** It outlives its host. Whether that still runs is found by connecting. */
 export interface HostFile {

@@ -41,6 +41,13 @@ export interface HeldMessage {
   protocol: ProtocolId;
 }
 
+/** Thousands may be held, and each may be megabytes long, so only what has changed is sent. */
+export interface HeldChange {
+  added: HeldMessage[];
+  /** The ids of those that are no longer held. */
+  ended: string[];
+}
+
 /** `text` replaces a held message, and `result` or `error` answers in the receiver's place. */
 export type Release =
   | 'forward'
@@ -76,6 +83,6 @@ export interface TapControl {
 export interface HubControl {
   /** Takes one of a counted rule's times. False if another tap took the last. */
   claim(rule: string): Promise<boolean>;
-  /** All that this tap holds now, and what is left of the rules that it was started with. */
-  report(held: HeldMessage[], faults?: InterceptRule[]): void;
+  /** The change since this tap's last report to this hub, and what is left of the rules that it was started with. */
+  report(change: HeldChange, faults?: InterceptRule[]): void;
 }

@@ -59,8 +59,8 @@ describe('the hub', () => {
   it('lets only the first of two decisions reach the tap that holds the message', async () => {
     const hub = new Hub();
     const [one, other] = [join(hub, 'one'), join(hub, 'other')];
-    one.report([message('late', 'one', 2)]);
-    other.report([message('early', 'other', 1)]);
+    one.report({ added: [message('late', 'one', 2)], ended: [] });
+    other.report({ added: [message('early', 'other', 1)], ended: [] });
     expect((await hub.state()).held.map(({ id }) => id)).toEqual(['early', 'late']);
     const first = hub.release('early', 'drop');
     await expect(hub.release('early', 'forward')).rejects.toThrow(NO_LONGER_HELD);
@@ -72,7 +72,7 @@ describe('the hub', () => {
   it('keeps a message whose release the tap refused', async () => {
     const hub = new Hub();
     const tap = join(hub, 'tap');
-    tap.report([message('m', 'tap')]);
+    tap.report({ added: [message('m', 'tap')], ended: [] });
     tap.control.release = () => Promise.reject(new Error('Only a request can be answered.'));
     await expect(hub.release('m', { result: {} })).rejects.toThrow('Only a request');
     tap.control.release = async () => {};
@@ -94,7 +94,7 @@ describe('the hub', () => {
   it('wakes a page when a tap leaves, and is not misled by the end of a tap’s old link', async () => {
     const hub = new Hub();
     const [old, current] = [join(hub, 'tap'), join(hub, 'tap')];
-    current.report([message('m', 'tap')]);
+    current.report({ added: [message('m', 'tap')], ended: [] });
     old.leave();
     const { version, held } = await hub.state();
     expect(held).toHaveLength(1);

@@ -36,7 +36,7 @@ export interface Membership extends HubControl {
 
 interface Member {
   control: TapControl;
-  held: HeldMessage[];
+  held: Map<string, HeldMessage>;
   faults: InterceptRule[];
 }
 
@@ -83,7 +83,7 @@ export class Hub implements HubApi {
    * what it holds. A tap that joins under an id that is in use takes that one's place.
    */
   join(tap: string, control: TapControl, earlier: InterceptRule[] = []): Membership {
-    const member: Member = { control, held: [], faults: [] };
+    const member: Member = { control, held: new Map(), faults: [] };
     this.#members.set(tap, member);
     const isNews = this.#adopt(earlier);
     this.#announce();
@@ -92,8 +92,10 @@ export class Hub implements HubApi {
     return {
       configured,
       claim: (rule) => this.claim(rule),
-      report: (held, faults) => {
-        [member.held, member.faults] = [held, faults ?? []];
+      report: ({ added, ended }, faults = []) => {
+        for (const message of added) member.held.set(message.id, message);
+        for (const id of ended) member.held.delete(id);
+        member.faults = faults;
         this.#announce();
       },
       leave: () => {
@@ -109,7 +111,7 @@ export class Hub implements HubApi {
 
   async state(seen?: number): Promise<HubState> {
     if (seen === this.#version) await new Promise<void>((wake) => this.#waiters.push(wake));
-    const held = [...this.#members.values()].flatMap((member) => member.held);
+    const held = [...this.#members.values()].flatMap((member) => [...member.held.values()]);
     return {
       ...this.settings,
       version: this.#version,
@@ -154,12 +156,12 @@ export class Hub implements HubApi {
   }
 
   async release(id: string, how: Release): Promise<void> {
-    const member = [...this.#members.values()].find(({ held }) => held.some((message) => message.id === id));
+    const member = [...this.#members.values()].find(({ held }) => held.has(id));
     if (!member || this.#releasing.has(id)) throw new UsageError(NO_LONGER_HELD);
     this.#releasing.add(id);
     try {
       await member.control.release(id, how);
-      member.held = member.held.filter((message) => message.id !== id);
+      member.held.delete(id);
       this.#announce();
     } finally {
       this.#releasing.delete(id);

@@ -61,7 +61,7 @@ test('the demo’s own settings never reach a real tap, nor look as if they did'
 test('a second page sees what is held, whose text it is sent once, and only one page decides', async () => {
   const companion = new Hub();
   const tap = tapOn(companion, 'tap');
-  tap.report([{ id: 'm', tap: 'tap', since: 0, text: 'a long text' }]);
+  tap.report({ added: [{ id: 'm', tap: 'tap', since: 0, text: 'a long text' }], ended: [] });
   const pages = [pageOf(companion), pageOf(companion)];
   for (const { hubs } of pages) await hubs.refresh();
   const [{ hubs, answers }] = pages;
@@ -72,6 +72,41 @@ test('a second page sees what is held, whose text it is sent once, and only one 
   const outcomes = await Promise.allSettled(pages.map((page) => page.hubs.release('m', 'forward')));
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
   expect(tap.released).toEqual(['m']);
+});
+
+test('a page is sent only what has changed among the held, and all of it once it has fallen behind', async () => {
+  const companion = new Hub();
+  const tap = tapOn(companion, 'tap');
+  const answers = [];
+  async function ask(call) {
+    answers.unshift(JSON.parse(await answerForHub(companion, JSON.stringify(call))).result);
+    return answers[0];
+  }
+  const [quick, slow] = [remoteHub(ask, clock), remoteHub(ask, clock)];
+  const message = (n) => ({ id: `m${n}`, since: n });
+  tap.report({ added: [0, 1, 2].map(message), ended: [] });
+  for (const page of [quick, slow]) await page.state();
+  for (let n = 3; n < 40; n++) {
+    const change = { added: [message(n)], ended: [`m${n - 2}`] };
+    tap.report(change);
+    expect(await quick.state()).toEqual(await companion.state());
+    expect(answers[0]).toMatchObject(change);
+  }
+  expect((await slow.state()).held).toEqual([0, 38, 39].map(message));
+});
+
+test('releases that come together share their questions, and each sees its own outcome', async () => {
+  const companion = new Hub();
+  const added = Array.from({ length: 100 }, (_, since) => ({ id: `m${since}`, since }));
+  tapOn(companion, 'tap').report({ added, ended: [] });
+  const { hubs, answers } = pageOf(companion);
+  await hubs.refresh();
+  async function release(message) {
+    await hubs.release(message.id, 'forward');
+    expect(hubs.state.held).not.toContainEqual(message);
+  }
+  await Promise.all(added.map(release));
+  expect(answers.filter((answer) => answer.includes('version')).length).toBeLessThan(10);
 });
 
 test('gives up on a companion that is frozen, but not on waiting for its next change', async () => {

@@ -36,6 +36,8 @@ export class Hubs {
   readonly #onChange: () => void;
   #companion: Followed | undefined;
   #isCutOff = false;
+  #refreshed: Promise<unknown> = Promise.resolve();
+  #nextRefresh: Promise<void> | undefined;
 
   constructor(own: Hub, onChange: () => void) {
     this.#ownHub = own;
@@ -78,8 +80,14 @@ export class Hubs {
     return taps.length > 0 || rules.length > 0 || holdsDestructiveTools || isCutOff;
   }
 
-  async refresh(): Promise<void> {
-    await Promise.all(this.#all.map(async (followed) => this.#take(followed, await followed.hub.state())));
+  /** Those who call while it is asking share the next question, since a script may release thousands at once. */
+  refresh(): Promise<void> {
+    return (this.#nextRefresh ??= this.#refreshed.then(async () => {
+      this.#nextRefresh = undefined;
+      const asked = this.#all.map(async (followed) => this.#take(followed, await followed.hub.state()));
+      this.#refreshed = Promise.allSettled(asked);
+      await Promise.all(asked);
+    }));
   }
 
   addRule(rule: InterceptRule): Promise<void> {

@@ -2,7 +2,15 @@ import type { Frame } from '../framing/frame';
 import type { Clock } from '../net/ports';
 import { UsageError } from '../net/usage-error';
 import { answerAsAsked, editedText, mirroredChanges } from './answers';
-import type { HeldMessage, HubControl, InterceptRule, InterceptSettings, Release, TapControl } from './api';
+import type {
+  HeldChange,
+  HeldMessage,
+  HubControl,
+  InterceptRule,
+  InterceptSettings,
+  Release,
+  TapControl,
+} from './api';
 import { Calls } from './calls';
 import { Cancels } from './cancel';
 import type { TappedMessage } from './message';
@@ -43,7 +51,7 @@ export class TapInterceptor implements TapControl {
   readonly #decider: Decider;
   #hub: HubControl | undefined;
   #lastId = 0;
-  #isReportDue = false;
+  #unreported: HeldChange | undefined;
 
   constructor(options: InterceptorOptions) {
     this.#options = options;
@@ -63,7 +71,7 @@ export class TapInterceptor implements TapControl {
   /** Without a hub, the rules stay in force and what is held stays held. */
   set hub(hub: HubControl | undefined) {
     this.#hub = hub;
-    hub?.report(this.held, this.#rules.own);
+    hub?.report({ added: this.held, ended: [] }, this.#rules.own);
   }
 
   get settings(): InterceptSettings {
@@ -137,7 +145,7 @@ export class TapInterceptor implements TapControl {
     const isGated = dir === 'out' && this.#rules.holdsDestructiveTools;
     const danger = isGated ? (doubt ?? this.#calls.tools.whyHeld(text, json)) : undefined;
     return andThen(this.#rules.take(this.#matching(message), this.#hub), (rule) => {
-      if (rule?.times !== undefined) this.#reportHeld();
+      if (rule?.times !== undefined) this.#nextReport();
       // The hub may have taken a while to count the rule.
       const dropped = this.#dropIfCancelled(message);
       if (dropped) return dropped;
@@ -206,11 +214,11 @@ export class TapInterceptor implements TapControl {
     return new Promise((resolve) => {
       const end: Hold['end'] = (outcome) => {
         this.#holds.delete(id);
-        this.#reportHeld();
+        this.#nextReport().ended.push(id);
         resolve(this.#report(message, { id, reason, ...outcome }));
       };
       this.#holds.set(id, { shown, message, end });
-      this.#reportHeld();
+      this.#nextReport().added.push(shown);
       const unwanted = whyUnwanted(message);
       if (unwanted) end({ action: 'abandon', reason: unwanted, texts: [] });
       else if (this.#holds.size === 1) this.onFirstHold?.(shown);
@@ -245,14 +253,15 @@ export class TapInterceptor implements TapControl {
     }
   }
 
-  /** Once for all that changes in one turn. */
-  #reportHeld(): void {
-    if (this.#isReportDue) return;
-    this.#isReportDue = true;
+  /** The hub gets one report of all that changes in a turn. */
+  #nextReport(): HeldChange {
+    if (this.#unreported) return this.#unreported;
+    const change = (this.#unreported = { added: [], ended: [] });
     void Promise.resolve().then(() => {
-      this.#isReportDue = false;
-      this.#hub?.report(this.held, this.#rules.own);
+      this.#unreported = undefined;
+      this.#hub?.report(change, this.#rules.own);
     });
+    return change;
   }
 }
 
