@@ -8,6 +8,7 @@ import { factsOf } from '../../model/checks/reporter';
 import type { Connection } from '../../model/connection';
 import { entriesIn, quotedName, titleOf, valuesIn, type Entry } from '../../model/review/entries';
 import { CHANGED } from '../../model/review/rules';
+import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import type { Fingerprint, FingerprintStore } from './fingerprint-store';
 
@@ -60,10 +61,12 @@ function describedIn(entry: Entry, server: string): Described[] {
 const pagesOf = ({ listings }: Connection): CatalogPage[] => listings.pagesOf('about', 'tools', 'prompts');
 
 async function* hashesIn(
-  { payloads }: EngineContext,
+  { payloads, recorder }: EngineContext,
   server: string,
   pages: CatalogPage[],
 ): AsyncGenerator<Hashed> {
+  // Awaiting a short text's digest lets nothing else run, so the catalog would show only after all of them.
+  const pause = sliceBreaks(recorder.clock);
   for (const { row, member } of pages) {
     if (payloads.model.rows.classOf(row).isInjected) continue;
     const json = await payloads.result(row);
@@ -71,6 +74,7 @@ async function* hashesIn(
     // Of two tools with one name, the last counts.
     for (const described of new Map(all.map((each) => [each.subject, each])).values()) {
       const [key, hash] = await Promise.all([hashOf(described.subject), hashOf(described.text)]);
+      await pause();
       yield { ...described, key, hash, row };
     }
   }
