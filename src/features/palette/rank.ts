@@ -29,6 +29,7 @@ function scoreOf(title: string, { group, words: others }: Findable, query: strin
 /** The entries that contain every word, best first. There is no fuzzy matching, since Enter may send a request. */
 export function ranked<T extends Findable>(entries: T[], typed: string): T[] {
   const query = typed.trim().toLowerCase();
+  if (query === '') return entries;
   const words = query.split(/\s+/);
   const tiers: T[][] = [[], [], [], [], []];
   for (const entry of entries) {

@@ -114,8 +114,12 @@ function search(items: CatalogItem[], query: string): Match[] {
 /** The best passage with all the words. If they are scattered, the item is only as good as its worst word. */
 function reasonFor(item: CatalogItem, words: RegExp[]): Passage | undefined {
   const passages = passagesOf(item);
-  const together = passages.find(({ text }) => words.every((word) => word.test(text)));
-  if (together || words.length === 1) return together;
-  const places = words.map((word) => passages.findIndex(({ text }) => word.test(text)));
-  return places.includes(-1) ? undefined : passages[Math.max(...places)];
+  let worst = 0;
+  for (const word of words) {
+    const place = passages.findIndex(({ text }) => word.test(text));
+    if (place < 0) return undefined;
+    worst = Math.max(worst, place);
+  }
+  const hasAll = ({ text }: Passage): boolean => words.every((word) => word.test(text));
+  return passages.slice(worst).find(hasAll) ?? passages[worst];
 }
