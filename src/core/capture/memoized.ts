@@ -1,3 +1,5 @@
+import { detached } from '../json/values';
+
 /** A peer chooses the texts, so only so many are remembered, and only short ones. */
 const [MAX_TEXTS, MAX_LENGTH] = [500, 200];
 
@@ -9,7 +11,9 @@ export function memoized<T>(work: (text: string) => T): (text: string) => T {
     let result = results.get(text);
     if (result !== undefined) return result;
     if (results.size >= MAX_TEXTS) results.clear();
-    results.set(text, (result = work(text)));
+    // It may be a slice of a body or an address, which must not outlive its capture.
+    const key = detached(text);
+    results.set(key, (result = work(key)));
     return result;
   };
 }

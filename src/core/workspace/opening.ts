@@ -17,7 +17,7 @@ const READS_BY_VIEW: Record<string, (keyof Engine)[]> = {
   timeline: ['rowWindow', 'locate', 'step', 'partnerOf', 'placeOf', 'filterFault', 'filterCompletions'],
   detail: ['rowContext', 'rowOutline', 'payload', 'wholeText', 'findInRow', 'intervention', 'responseTail'],
   tasks: ['cards', 'card', 'operationIndex', 'latestState', 'waiting', 'focusedOperation', 'runningCount'],
-  result: ['resultStatus', 'runChanges', 'baseline'],
+  result: ['selectOperation', 'resultStatus', 'runChanges', 'baseline'],
   conversation: ['conversation', 'conversations', 'transcript', 'transcriptIndexOf'],
   overviews: ['lanes', 'laneOf', 'laneStep', 'familyOf', 'sequence', 'arrowOf', 'arrowStep', 'statistics'],
   findings: ['findings', 'repeatsOf', 'unobserved', 'isAuditing'],

@@ -67,6 +67,11 @@ useView.subscribe(({ connection }, before) => {
     void queryClient.invalidateQueries({ queryKey: [LIVE, 'connections'] });
 });
 
+/** Its result must not wait for a rush of other calls. */
+useView.subscribe(({ selectedOperation }, before) => {
+  if (selectedOperation !== before.selectedOperation) void engine.selectOperation(selectedOperation);
+});
+
 export function useActiveConnection(): ConnectionView | undefined {
   const picked = useView((view) => view.connection);
   return activeAmong(useConnections(), picked);

@@ -4,7 +4,7 @@ import type { Connection } from '../connection';
 import type { Call, Exchange } from '../exchanges/exchange';
 import type { Intervention } from '../interventions/intervention';
 import type { Operation } from '../operations/operation';
-import type { State } from '../operations/states';
+import { isWaiting, type State } from '../operations/states';
 import type { Caption } from '../protocol';
 
 export const ROW_KINDS = [
@@ -112,7 +112,7 @@ export class RowIndex {
 
   add(at: number, rowClass: RowClass, start = 0, size = 0): number {
     const row = this.#append(at, this.#intern(rowClass), start, size);
-    if (rowClass.operation) this.operations.add(rowClass.operation, row, at, !!rowClass.framing);
+    if (rowClass.operation) this.operations.add(rowClass.operation, row, at, rowClass);
     return row;
   }
 
@@ -196,11 +196,14 @@ interface OperationPlace {
 /** Keeps each operation's first row, and the row that caused its present state. */
 class OperationRows {
   readonly #places = new Map<Operation, OperationPlace>();
+  /** Counts the rows that involve the user: a question, an action, or a change of state that follows an action. */
+  interactions = 0;
 
   /** A frame is read, and so may change the state, just before it gets its row. Any other row comes first. */
-  add(operation: Operation, row: number, at: number, isFrame: boolean): void {
-    const { trail } = operation;
+  add(operation: Operation, row: number, at: number, { kind, framing }: RowClass): void {
+    const { trail, actions } = operation;
     const place = this.#places.get(operation);
+    if (kind === 'action') this.interactions++;
     if (!place) {
       operation.firstRow = row;
       // A call is timed from its first request, so that its card, its lane and its rows agree.
@@ -209,7 +212,8 @@ class OperationRows {
       return;
     }
     if (place.steps < trail.length) {
-      place.stateRow = isFrame && trail.at(-1)!.at === at ? row : place.lastRow;
+      if (isWaiting(operation.state) || actions.length > 0) this.interactions++;
+      place.stateRow = framing && trail.at(-1)!.at === at ? row : place.lastRow;
       place.steps = trail.length;
     }
     place.lastRow = row;
