@@ -48,6 +48,12 @@ describe('a template', () => {
       expect(template.match(other)).toBeUndefined();
   });
 
+  it('leaves a text to the parser if its escapes would overflow a pattern', () => {
+    const long = `{"text": "${'\\n'.repeat(5e6)}"}`;
+    expect(Template.of('{"text": "a"}', [], ['text']).match(long)).toBeUndefined();
+    expect(Template.of(long, [], ['text'])).toBeUndefined();
+  });
+
   it('is not made if a duplicate key hides the kept value', () => {
     expect(Template.of('{"text": "a", "t\\u0065xt": "b"}', [], ['text'])).toBeUndefined();
   });

@@ -30,6 +30,8 @@ const kindOf = (value: string): string | undefined =>
 
 /** A longer pattern takes more time to compile than it saves. */
 const MAX_SOURCE = 8000;
+/** Each escape or item takes room on the pattern's stack, which a few million overflow. */
+const MAX_TEXT = 100_000;
 
 const literally = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
 
@@ -48,6 +50,7 @@ export class Template {
 
   /** The values at the `free` paths may be others of their type. So may the one at `kept`, which `match` returns. */
   static of(sample: string, free: Path[], kept?: Path): Template | undefined {
+    if (sample.length > MAX_TEXT) return undefined;
     let [source, copiedTo] = ['', 0];
     let around: [string, string] | undefined;
     for (const { start, path } of valuesOf(sample)) {
@@ -70,6 +73,7 @@ export class Template {
 
   /** The JSON text of the kept value, or '' if none is kept. Undefined if the text does not fit. */
   match(text: string): string | undefined {
+    if (text.length > MAX_TEXT) return undefined;
     if (this.#around) return this.#pattern.exec(text)?.[1];
     return this.#pattern.test(text) ? '' : undefined;
   }

@@ -42,6 +42,9 @@ it('shows a large file while it loads, and lets all else wait for the whole', as
   expect(workspace.status()).toMatchObject({ name: 'large', isStored: false, remarks: [] });
   expect(workspace.shownEngine.totals().rows).toBeLessThan(rows);
   expect((await workspace.shownEngine.rowWindow('seq=7', 0, 1)).rows).toHaveLength(1);
+  expect(await workspace.shownEngine.catalogInSlices(tab.id, false, () => {})).toEqual(
+    await workspace.engine.catalogInSlices(tab.id, false, () => {}),
+  );
 
   const [listing, saving, closing] = [
     workspace.shownEngine.rows({ filter: 'method:notifications/message', limit: 0 }),
