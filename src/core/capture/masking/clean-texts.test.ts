@@ -25,3 +25,11 @@ test('a text is masked as it would be without a memory of clean ones, whatever i
     { seed: 1 },
   );
 });
+
+test('a fork masks a text that was clean, once its parent has learned the secret in it', () => {
+  const parent = new Secrets();
+  const fork = parent.fork();
+  expect(maskText(`see ${VALUE}`, fork, 'all')).toContain(VALUE);
+  parent.text(`api_key=${VALUE}`);
+  expect(maskText(`see ${VALUE}`, fork, 'all')).not.toContain(VALUE);
+});

@@ -64,8 +64,7 @@ interface Known {
 
 /** Remembers the secrets that were given or found once, and finds them again wherever else they turn up. */
 export class KnownValues {
-  /** How many values it has learned. When this grows, what was masked earlier may hold one more secret. */
-  learned = 0;
+  #learned = 0;
   readonly #capacity: number;
   readonly #inherited: KnownValues | undefined;
   /** The user's own values, by spelling. They are few, and are never dropped. */
@@ -79,6 +78,11 @@ export class KnownValues {
   constructor(capacity: number, inherited?: KnownValues) {
     this.#capacity = capacity;
     this.#inherited = inherited;
+  }
+
+  /** How many values it has learned or inherited. When this grows, what was masked earlier may hold one more secret. */
+  get learned(): number {
+    return this.#learned + (this.#inherited?.learned ?? 0);
   }
 
   isCredential(value: string): boolean {
@@ -97,7 +101,7 @@ export class KnownValues {
       (source === 'header' && /authorization|api-?key/i.test(name)) ||
       (/passw/i.test(name) && UNUSUAL_WORD.test(value));
     if ((seen && !isUsers) || (!isSure && (ONE_TERM.test(value) || PHRASE_OR_DATE.test(value)))) return;
-    this.learned++;
+    this.#learned++;
     const known = { value: detached(value), name: detached(name), isCredential, isNamed: source === 'named' };
     for (const spelling of spellingsOf(known.value)) {
       if (isUsers) this.#permanent.set(spelling, known);
