@@ -123,6 +123,9 @@ async function failLargeImport(app, page) {
   });
   await expect(app.row('early').first()).toBeVisible();
   await expect(app.filter).toHaveValue('');
+  await app.button('Captures').click();
+  await expect(page.getByRole('listitem').filter({ hasText: '· opening…' })).toBeVisible();
+  await page.keyboard.press('Escape');
   await worker.evaluate(() => self.failRead(new Error('The disk has gone.')));
   await expect(app.alert).toContainText('The disk has gone.');
   await expect(app.filter).toHaveValue('method:tools/call');

@@ -41,7 +41,7 @@ it('shows a large file while it loads, and lets all else wait for the whole', as
   const { importing, goOn } = await halfOpened(workspace);
   expect(workspace.status()).toMatchObject({ name: 'large', isStored: false, remarks: [] });
   expect(workspace.shownEngine.totals().rows).toBeLessThan(rows);
-  expect((await workspace.shownEngine.rowWindow('seq=7', 0, 1)).rows).toHaveLength(1);
+  expect((await workspace.shownEngine.rowWindow('method:notifications/message', 0, 1)).rows).toHaveLength(1);
   expect(await workspace.shownEngine.catalogInSlices(tab.id, false, () => {})).toEqual(
     await workspace.engine.catalogInSlices(tab.id, false, () => {}),
   );

@@ -2,7 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useRef, useState, type ReactElement } from 'react';
 import { byteSize, clip, counted, joined } from '../../core/model/phrases';
 import type { CaptureListing } from '../../core/workspace/workspace';
-import { changeCapture, leaveCapture, useWorkspace } from '../../state/captures';
+import { changeCapture, leaveCapture, useIsPartial, useWorkspace } from '../../state/captures';
 import { workspace } from '../../state/engine/client';
 import type { Runner } from '../../state/engine/use-runner';
 import { useCommandHandlers } from '../../ui/commands/registry';
@@ -15,6 +15,7 @@ import styles from './captures.module.css';
 export function CaptureItem({ capture, run }: { capture: CaptureListing; run: Runner['run'] }): ReactElement {
   const { id, name, servers, startedAt, updatedAt, rows, size, hasCredentials, remarks } = capture;
   const isOpen = useWorkspace((status) => status.id === id);
+  const isOpening = useIsPartial() && isOpen;
   const [typed, setTyped] = useState(name ?? '');
   const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id));
   const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
@@ -57,7 +58,7 @@ export function CaptureItem({ capture, run }: { capture: CaptureListing; run: Ru
           counted(rows, 'row'),
           byteSize(size),
           hasCredentials && 'with credentials',
-          remarks?.[0] && clip(remarks[0], 90),
+          isOpening ? 'opening…' : remarks?.[0] && clip(remarks[0], 90),
         )}
       </Remark>
     </li>
