@@ -161,21 +161,28 @@ const HEX_DIGITS = Int8Array.from({ length: 256 }, (_, byte) =>
 
 /** The data of a run of chunks that are all there and are written in the usual way, with no object made for each. */
 function plainChunksAt(buffer: Buffer, start: number): { data: Buffer; end: number } | undefined {
-  /** A copy, once there is a second chunk to move up to the first. */
-  let joined = buffer;
-  let [dataStart, dataEnd, end] = [0, 0, start];
+  /** Where each chunk's data starts, and where it ends. */
+  const bounds: number[] = [];
+  let end = start;
   for (;;) {
     let [size, at] = [0, end];
     for (; at < end + 8 && HEX_DIGITS[buffer[at] ?? 0]! >= 0; at++)
       size = size * 16 + HEX_DIGITS[buffer[at]!]!;
     const [from, to] = [at + 2, at + 2 + size];
     if (size === 0 || !isLineEnd(buffer, at) || !isLineEnd(buffer, to)) break;
-    if (end === start) dataStart = dataEnd = from;
-    else (joined = joined === buffer ? Buffer.from(buffer) : joined).copyWithin(dataEnd, from, to);
-    dataEnd += size;
+    bounds.push(from, to);
     end = to + 2;
   }
-  return end > start ? { data: joined.subarray(dataStart, dataEnd), end } : undefined;
+  if (bounds.length === 0) return undefined;
+  if (bounds.length === 2) return { data: buffer.subarray(bounds[0], bounds[1]), end };
+  const joined = Buffer.from(buffer.subarray(start, end));
+  let size = 0;
+  for (let index = 0; index < bounds.length; index += 2) {
+    const [from, to] = [bounds[index]! - start, bounds[index + 1]! - start];
+    joined.copyWithin(size, from, to);
+    size += to - from;
+  }
+  return { data: joined.subarray(0, size), end };
 }
 
 const isLineEnd = (buffer: Buffer, at: number): boolean =>

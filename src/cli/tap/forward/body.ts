@@ -74,7 +74,8 @@ async function passBody(
     );
   }
 
-  if (!isRuled && !rewriter) void release();
+  const headDrained = !isRuled && !rewriter ? release() : undefined;
+  if (headDrained) await headDrained;
   try {
     for await (const piece of pieces) {
       if (dir === 'out') log.record('client', piece.data);
