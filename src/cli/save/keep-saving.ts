@@ -4,7 +4,7 @@ import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
 import { cannotWrite, claimDestination, numbered } from './destination';
 import { InUse } from './lock';
-import { startSaver } from './saver/start';
+import { startSaving } from './saver/start';
 
 /** How long the traffic waits to hear that a file cannot be added to. A large one is read on meanwhile. */
 const READ_PATIENCE_MS = 300;
@@ -16,18 +16,17 @@ type Finish = () => Promise<void>;
 export async function keepSaving(
   log: TapLog,
   name: string,
-  { isTrafficWaiting = true, start = startSaver } = {},
+  { isTrafficWaiting = true, start = startSaving } = {},
 ): Promise<Finish> {
   const destination = await claimDestination(name);
   const refuse = (error: unknown): never => {
     throw cannotWrite(name, error);
   };
-  const { started, opened, saved: saving } = start(log, destination);
+  const { opened, saved: saving } = await start(log, destination);
   const saved = saving.then(() => {}, refuse);
-  // What fails a step fails the saving too.
-  for (const step of [started, opened, saved]) step.catch(() => {});
-  const patience = (): Promise<unknown> => started.then(() => sleep(READ_PATIENCE_MS));
-  await (isTrafficWaiting ? Promise.race([opened, patience()]) : opened).catch(refuse);
+  // A file that cannot be opened fails the saving too, and is refused only once.
+  saved.catch(() => {});
+  await (isTrafficWaiting ? Promise.race([opened, sleep(READ_PATIENCE_MS)]) : opened).catch(refuse);
 
   let isEnding = false;
   saved.catch(({ message }: Error) => {

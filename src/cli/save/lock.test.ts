@@ -1,5 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { scratch } from '../../../e2e/support/tap/saving';
 import { hiddenBeside, InUse, lock } from './lock';
 
@@ -29,3 +31,27 @@ it('takes over from a process that was killed while it was taking over', async (
   await lock(path);
   expect(readFileSync(file, 'utf8')).toBe(String(process.pid));
 });
+
+async function takesOver(holders) {
+  const path = scratch('tap.wirelens');
+  const file = hiddenBeside(path, 'lock');
+  writeFileSync(file, holders);
+  await lock(path);
+  return readFileSync(file, 'utf8') === String(process.pid);
+}
+
+it('takes over from a container’s last run, whoever has its saver’s id now', async () => {
+  expect(await takesOver(`${process.pid} ${OTHER}`)).toBe(true);
+});
+
+it.runIf(process.platform === 'linux')(
+  'takes over from a saver that has ended and is never reaped',
+  async () => {
+    const parent = spawn('sh', ['-c', 'sleep 60 & echo $!; exec sleep 60']);
+    onTestFinished(() => void parent.kill());
+    const saver = Number(await once(parent.stdout, 'data'));
+    await expect.poll(() => readFileSync(`/proc/${parent.pid}/comm`, 'utf8')).toBe('sleep\n');
+    process.kill(saver);
+    expect(await takesOver(`${ENDED} ${saver}`)).toBe(true);
+  },
+);

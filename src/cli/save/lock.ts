@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -13,18 +13,16 @@ export const hiddenBeside = (path: string, ending: string): string =>
 
 /** Keeps other Wirelens processes from the file until this one ends. A lock whose process was killed counts for nothing. */
 export async function lock(path: string): Promise<void> {
-  await acquire(hiddenBeside(path, 'lock'));
-  unlockAtExit(path);
+  const file = hiddenBeside(path, 'lock');
+  await acquire(file);
+  process.once('exit', () => holderOf(file, { isOurs: true }) === undefined && unlock(path));
 }
 
-/** Our lock then holds until that process has ended too. It must call `unlockAtExit`. */
+/** Our lock then outlasts us, until that process has ended or calls `unlock`. */
 export const shareLock = (path: string, pid: number): void =>
   appendFileSync(hiddenBeside(path, 'lock'), ` ${pid}`);
 
-export function unlockAtExit(path: string): void {
-  const file = hiddenBeside(path, 'lock');
-  process.once('exit', () => holderOf(file) === undefined && rmSync(file, { force: true }));
-}
+export const unlock = (path: string): void => rmSync(hiddenBeside(path, 'lock'), { force: true });
 
 /** Keeps them from it only while `work` runs. The lock is no use against another call in this process. */
 export async function withLock<T>(path: string, patienceMs: number, work: () => Promise<T>): Promise<T> {
@@ -66,13 +64,14 @@ function create(file: string): boolean {
 }
 
 /** The id of another process that holds the lock: 0 if that is not known yet, and `undefined` if none is left. */
-function holderOf(file: string): number | undefined {
+function holderOf(file: string, { isOurs = false } = {}): number | undefined {
   try {
     const pids = readFileSync(file, 'utf8').split(' ').map(Number);
     // An empty one is being written this moment, unless that was long ago.
     if (!pids.every((pid) => pid > 0))
       return Date.now() - statSync(file).mtimeMs < PATIENCE_MS / 2 ? 0 : undefined;
-    // In a container, each run may have the same id.
+    // In a container, each run may have the same id. One of our threads may then have that of the last run's saver.
+    if (!isOurs && pids[0] === process.pid) return undefined;
     return pids.find((pid) => pid !== process.pid && isRunning(pid));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return 0;
@@ -82,8 +81,14 @@ function holderOf(file: string): number | undefined {
 
 function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return process.kill(pid, 0) && !isZombie(pid);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
+}
+
+/** In a container without an init, a saver that has outlived its tap stays one for good. */
+function isZombie(pid: number): boolean {
+  const status = `/proc/${pid}/status`;
+  return existsSync(status) && /^State:\s*Z/m.test(readFileSync(status, 'utf8'));
 }

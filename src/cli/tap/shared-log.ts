@@ -6,7 +6,7 @@ import { LogFile } from './log-file';
 import { Spool } from './spool';
 
 /** A client may kill a stdio server without warning, so little waits for long. */
-export const SHARE_EVERY_MS = 20;
+const SHARE_EVERY_MS = 20;
 
 export interface LogSource {
   info: TapInfo;

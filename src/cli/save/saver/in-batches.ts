@@ -2,10 +2,8 @@ import { once } from 'node:events';
 import type { TimedObservation } from '../../../core/formats/recording';
 import type { LogFile } from '../../tap/log-file';
 
-/** Whoever reads the file meanwhile should not wait for long. */
-const WRITE_EVERY_MS = 200;
-/** The rest of a burst does not wait for that. */
-const AFTER_BURST_MS = 30;
+/** A container may be killed without warning, so little waits for long. */
+const WRITE_EVERY_MS = 50;
 /** Small enough for all its copies to be garbage before V8 would move them. */
 const BATCH_BYTES = 150_000;
 /** About what a record takes besides its bytes. */
@@ -34,20 +32,12 @@ export async function inBatches(
   async function read(): Promise<void> {
     for await (const batch of log.read(failed.signal)) {
       waiting.push(...batch);
-      if ((untaken += sizeOf(batch)) < BATCH_BYTES) continue;
-      await handOver();
-      afterBurst.refresh();
+      if ((untaken += sizeOf(batch)) >= BATCH_BYTES) await handOver();
     }
   }
 
-  const handOverSoon = (): void => void handOver().catch(() => failed.abort());
-  const [timer, afterBurst] = [
-    setInterval(handOverSoon, WRITE_EVERY_MS),
-    setTimeout(handOverSoon, AFTER_BURST_MS),
-  ];
-  await Promise.race([read(), once(failed.signal, 'abort')]).finally(() =>
-    [timer, afterBurst].forEach(clearTimeout),
-  );
+  const timer = setInterval(() => void handOver().catch(() => failed.abort()), WRITE_EVERY_MS);
+  await Promise.race([read(), once(failed.signal, 'abort')]).finally(() => clearInterval(timer));
   // What masking holds back of a log that broke off may be half a secret.
   await handOver(log.ending !== 'broken');
 }

@@ -1,21 +1,21 @@
 /** The entry of the saver's process. */
 import { plainReason } from '../../errors';
-import type { Growth } from '../../tap/shared-log';
-import { unlockAtExit } from '../lock';
+import { SharedLog, type Growth } from '../../tap/shared-log';
+import { unlock } from '../lock';
 import { saveRun } from './save-run';
 import type { SaverOrder, SaverReport } from './start';
-import { TrailingLog } from './trailing-log';
 
 /** A tap that has been killed hears nothing. */
 const report = (step: SaverReport): Promise<unknown> =>
   new Promise((resolve) => process.send!(step, resolve));
 
 async function save({ source, destination }: SaverOrder): Promise<void> {
-  const log = new TrailingLog(source);
+  const log = new SharedLog(source);
   process.on('message', (growth: Growth) => log.grow(growth)).on('disconnect', () => log.grow('broken'));
-  unlockAtExit(destination.path);
+  // Until the tap has heard this, it would take over if we ended.
+  await report('started');
+  process.once('exit', () => unlock(destination.path));
   const { opened, saved } = saveRun(log, destination);
-  void report('started');
   opened.then(
     () => report('opened'),
     () => 'Saving fails with it.',
@@ -27,6 +27,6 @@ async function save({ source, destination }: SaverOrder): Promise<void> {
   process.exit();
 }
 
-// Whoever stops the tap with all that it started still gets a whole file, since the saver ends with the tap.
+// These may be sent to all of a service's processes at once. The saver ends when the log does.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 process.once('message', (order: SaverOrder) => void save(order));

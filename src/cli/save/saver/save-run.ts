@@ -16,5 +16,5 @@ export function saveRun(log: LogFile, destination: Destination): Saving {
       file.close(),
     );
   });
-  return { started: Promise.resolve(), opened, saved };
+  return { opened, saved };
 }

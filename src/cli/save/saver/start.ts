@@ -1,6 +1,6 @@
 /**
- * A tap saves in a process of its own, the saver. It takes no turn from the traffic, and if the tap is killed, it
- * outlives it for as long as it takes to save what had passed.
+ * A tap saves in a process of its own, the saver, so that masking does not hold the traffic up. If the tap is killed,
+ * the saver still saves what had passed.
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -19,7 +19,6 @@ const STDIN = 0;
 
 /** The steps of one run's saving, of which any may reject. */
 export interface Saving {
-  started: Promise<unknown>;
   /** The earlier runs have been read, and can be added to. */
   opened: Promise<unknown>;
   saved: Promise<unknown>;
@@ -31,9 +30,13 @@ export interface SaverOrder {
   destination: Destination;
 }
 
-export type SaverReport = keyof Saving | { failure: string };
+export type SaverReport = 'started' | keyof Saving | { failure: string };
 
-export function startSaver(log: LogFile, destination: Destination): Saving {
+/** Where no saver can be started, as under a limit on processes, the tap saves by itself. */
+export const startSaving = (log: LogFile, destination: Destination): Promise<Saving> =>
+  startSaver(log, destination).catch(async () => (await import('./save-run')).saveRun(log, destination));
+
+async function startSaver(log: LogFile, destination: Destination): Promise<Saving> {
   const source = sourceOf(log);
   const saver = spawn(process.execPath, [...HEAP_OPTIONS, fileURLToPath(new URL(SAVER, import.meta.url))], {
     // A Ctrl-C or a kill of the tap's process group must not reach it.
@@ -42,8 +45,11 @@ export function startSaver(log: LogFile, destination: Destination): Saving {
     serialization: 'advanced',
     stdio: [source.file ?? 'ignore', 'ignore', 'ignore', 'ipc'],
   });
+  await once(saver, 'spawn');
+  shareLock(destination.path, saver.pid!);
+
   // A message that cannot be sent is for a saver that has ended, which is told below.
-  const send = (message: SaverOrder | Growth): void => void saver.send?.(message, () => {});
+  const send = (message: SaverOrder | Growth): void => void saver.send(message, () => {});
   const left = new AbortController();
   const ended = once(saver, 'close').finally(() => left.abort());
   const reports: SaverReport[] = [];
@@ -52,7 +58,9 @@ export function startSaver(log: LogFile, destination: Destination): Saving {
     const last = reports.at(-1);
     if (last === 'saved') return;
     throw new Error(
-      typeof last === 'object' ? last.failure : `its saver ended with ${signal ?? `status ${status}`}`,
+      typeof last === 'object'
+        ? last.failure
+        : `the process that was saving it ended with ${signal ?? `status ${status}`}`,
     );
   });
   const reached = (step: SaverReport): Promise<unknown> =>
@@ -61,8 +69,10 @@ export function startSaver(log: LogFile, destination: Destination): Saving {
       new Promise((resolve) => saver.on('message', (report) => report === step && resolve(step))),
     ]);
 
-  if (saver.pid !== undefined) shareLock(destination.path, saver.pid);
   send({ source: { ...source, file: source.file === undefined ? undefined : STDIN }, destination });
   shareLog(log, send, left.signal).catch(() => saver.disconnect());
-  return { started: reached('started'), opened: reached('opened'), saved: finished };
+  // Both reports may come in one read.
+  const opened = reached('opened');
+  await Promise.race([reached('started'), opened]);
+  return { opened, saved: finished };
 }
