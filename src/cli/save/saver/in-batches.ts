@@ -3,7 +3,7 @@ import type { TimedObservation } from '../../../core/formats/recording';
 import type { LogFile } from '../../tap/log-file';
 
 /** A container may be killed without warning, so little waits for long. */
-const WRITE_EVERY_MS = 50;
+const WRITE_EVERY_MS = 200;
 /** Small enough for all its copies to be garbage before V8 would move them. */
 const BATCH_BYTES = 150_000;
 /** About what a record takes besides its bytes. */
