@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import type { Plugin } from 'vite';
 
 const pathOf = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
@@ -10,6 +11,16 @@ const SOURCES = {
   stdio: pathOf('../mcp/stdio/main.ts'),
   flood: pathOf('../flood/main.ts'),
   preload: pathOf('preload.ts'),
+  everything: pathOf('../../../node_modules/@modelcontextprotocol/server-everything/dist/index.js'),
+};
+
+/** The reference server reads documents that lie beside its modules. */
+const keepModuleUrls: Plugin = {
+  name: 'keep-module-urls',
+  transform: {
+    filter: { id: /server-everything/, code: 'import.meta.url' },
+    handler: (code, id) => code.replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id))),
+  },
 };
 
 export const bundleOf = (name: keyof typeof SOURCES): string => `${FOLDER}/${name}.mjs`;
@@ -30,6 +41,7 @@ async function bundleServers(): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
+    plugins: [keepModuleUrls],
     ssr: { noExternal: true },
     build: {
       ssr: true,

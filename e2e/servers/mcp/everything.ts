@@ -1,13 +1,11 @@
-import { createRequire } from 'node:module';
+import { bundleOf } from '../child/bundle';
 import { startChildServer } from '../child/child-server';
 import type { PortOption } from '../http/listen';
 import type { TestServer } from '../http/recorder';
 import { startRecordingProxy } from '../http/recording-proxy';
 import type { StdioCommand } from './stdio/command';
 
-const SCRIPT = createRequire(import.meta.url).resolve(
-  '@modelcontextprotocol/server-everything/dist/index.js',
-);
+const SCRIPT = bundleOf('everything');
 
 const HURRY = `--import=data:text/javascript,${encodeURIComponent(
   'const real = setTimeout; globalThis.setTimeout = (run, ms, ...rest) => real(run, ms === 1000 ? 100 : ms, ...rest);',
