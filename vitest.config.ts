@@ -1,6 +1,7 @@
 // Apart from vite.config.ts, whose `noExternal` for the command would have Vitest transform every library too.
 import { availableParallelism } from 'node:os';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { NODE_FLAGS } from './e2e/support/node-flags';
 
 const NAMED_IMPORT = /^import (\{[^}]*\}) from (["']\.[^"']*["']);/gm;
 
@@ -37,8 +38,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Importing the engine and the SDKs anew for each file would take as long as the tests.
     isolate: false,
-    // Tests make much short-lived garbage, and leave no core free to collect it in parallel.
-    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=128', '--single-threaded-gc'],
+    execArgv: NODE_FLAGS,
     // Node reads these certificates as it starts, which slows every process that a test spawns.
     env: { NODE_EXTRA_CA_CERTS: '' },
     // Libraries load as they do in Node, with no proxy around their exports.
