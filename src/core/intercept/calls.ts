@@ -241,10 +241,14 @@ export class Calls {
   /** On a shared stream nothing says which call a question is for. With one call running, that is the one. */
   #onlyRunning({ scope }: Source, method: string): Call | undefined {
     if (method === 'ping') return undefined;
-    const running = [...this.#open.keys()].filter(
-      (call) => call.source.scope === scope && call.subject.tool !== undefined,
-    );
-    return running.length === 1 ? running[0] : undefined;
+    let only: Call | undefined;
+    for (const call of this.#open.keys()) {
+      if (call.source.scope !== scope || call.subject.tool === undefined) continue;
+      // Thousands may be open, and a second one settles it.
+      if (only) return undefined;
+      only = call;
+    }
+    return only;
   }
 
   /** Its answer has passed, so nothing more will ask for it by its id. */
