@@ -27,14 +27,14 @@ export const bundleOf = (name: keyof typeof SOURCES): string => `${FOLDER}/${nam
 
 /** The global setup of Vitest and Playwright. Its WIRELENS_HOME keeps every test away from the user's own. */
 export default async function setUp(): Promise<() => void> {
-  await bundleServers();
+  for (const [name, source] of Object.entries(SOURCES)) await bundle(name, source);
   const home = mkdtempSync(join(tmpdir(), 'wirelens-home-'));
   Object.assign(process.env, { WIRELENS_HOME: home, TEST_HOMES: home });
   return () => rmSync(home, { recursive: true, force: true });
 }
 
-/** Bundles the scripts that run in a process of their own, which then start several times faster than through tsx. */
-async function bundleServers(): Promise<void> {
+/** A script that runs in a process of its own starts several times faster as a bundle. */
+async function bundle(name: string, source: string): Promise<void> {
   const hadNodeEnv = 'NODE_ENV' in process.env;
   const { build } = await import('vite');
   await build({
@@ -49,7 +49,7 @@ async function bundleServers(): Promise<void> {
       // Another run may be using them.
       emptyOutDir: false,
       rolldownOptions: {
-        input: SOURCES,
+        input: { [name]: source },
         output: { entryFileNames: '[name].mjs' },
       },
     },
