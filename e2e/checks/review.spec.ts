@@ -9,6 +9,8 @@ const content = [
   { type: 'image', mimeType: 'image/png', data: 'AAAA' },
 ];
 
+test.use({ withoutMonaco: true });
+
 test('Review counts tokens, and notes a changed description until it is read', async ({
   app: ui,
   page,

@@ -25,6 +25,8 @@ const OTHERS = [
   ...Array.from({ length: 77 }, (_, index) => ({ name: `tool_${index}`, inputSchema: object({}) })),
 ];
 
+test.use({ withoutMonaco: true });
+
 test('finds a tool, calls it by keyboard, and calls it again from its card', async ({
   ui: app,
   site,

@@ -73,6 +73,15 @@ export const test = base.extend({
     { auto: true },
   ],
 
+  /** Node reads these as it starts, which slows every process that a test spawns. Only an install may need them. */
+  withoutExtraCertificates: [
+    ({}, provide, { project }) => {
+      if (project.name === 'main') delete process.env.NODE_EXTRA_CA_CERTS;
+      return provide();
+    },
+    { scope: 'worker', auto: true },
+  ],
+
   /** Runs the command with these arguments, and stops it after the test. */
   cli: async ({}, provide) => {
     const started = [];
