@@ -11,6 +11,9 @@ async function dumpDatabase(wanted?: string[]) {
     value instanceof Uint8Array
       ? { latin1: Array.from(value, (byte) => String.fromCharCode(byte)).join('') }
       : value;
+  // Opening it before the page has would make an empty one, which the page cannot use.
+  for (let names = []; !names.includes('wirelens');)
+    names = (await indexedDB.databases()).map(({ name }) => name);
   const database = await done(indexedDB.open('wirelens'));
   const stores = {};
   for (const name of wanted ?? database.objectStoreNames) {
