@@ -33,23 +33,45 @@ bench('A conversation of 300 turns', async ({ app, page, serve, figure }) => {
   figure('Longest task', task, ' ms', 100);
 });
 
+async function callThrough(url, id) {
+  const params = { name: 'tool_00002', arguments: { query: `order ${id}` } };
+  const body = JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params });
+  await (await fetch(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body })).text();
+}
+
 bench('A watched tap with 5,000 calls', async ({ ui, page, tapOn, figure }) => {
   const tap = await tapOn(startFlood({ tools: 3 }));
   const url = await tap.tapUrl();
   await ui.open(await tap.pageUrl());
   let id = 0;
   async function client() {
-    while (id < 5000) {
-      const params = { name: 'tool_00002', arguments: { query: `order ${id}` } };
-      const body = JSON.stringify({ jsonrpc: '2.0', id: ++id, method: 'tools/call', params });
-      await (
-        await fetch(url, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body })
-      ).text();
-    }
+    while (id < 5000) await callThrough(url, ++id);
   }
   const task = await longestTask(page, async () => {
     await Promise.all(Array.from({ length: 8 }, client));
     figure('Last answer to screen', await timeToEnd(page, () => {}, 5000), ' ms');
   });
   figure('Longest task', task, ' ms', 100);
+});
+
+bench('200 held messages', async ({ ui, page, tapOn, figure }) => {
+  const tap = await tapOn(startFlood({ tools: 3 }));
+  const url = await tap.tapUrl();
+  await ui.open(await tap.pageUrl());
+  async function timeToRelease(releaseAll) {
+    const calls = [];
+    const hold = () => calls.push(...Array.from({ length: 200 }, (_, id) => callThrough(url, id)));
+    await timeToShow(page, hold, '[aria-label=Held] header', '200 messages');
+    const start = performance.now();
+    await Promise.all([page.evaluate(releaseAll), ...calls]);
+    return (performance.now() - start) / 1000;
+  }
+  await page.evaluate(() => window.wirelens.intercept('kind:request', 'hold'));
+  const inTurn = async () => {
+    for (const { id } of await window.wirelens.held()) await window.wirelens.release(id);
+  };
+  const atOnce = async () =>
+    Promise.all((await window.wirelens.held()).map(({ id }) => window.wirelens.release(id)));
+  figure('Releasing them one by one', await timeToRelease(inTurn), ' s');
+  figure('Releasing them at once', await timeToRelease(atOnce), ' s');
 });
