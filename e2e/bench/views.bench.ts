@@ -1,4 +1,5 @@
-import { startA2aAgent, startFlood } from '../servers';
+import { startA2aAgent, startFlood, startMock } from '../servers';
+import { appMock } from '../servers/mcp/app-mock';
 import { bench, longestTask, timeToEnd, timeToShow } from './bench';
 
 for (const tools of [2000, 20_000]) {
@@ -74,4 +75,30 @@ bench('200 held messages', async ({ ui, page, tapOn, figure }) => {
     Promise.all((await window.wirelens.held()).map(({ id }) => window.wirelens.release(id)));
   figure('Releasing them one by one', await timeToRelease(inTurn), ' s');
   figure('Releasing them at once', await timeToRelease(atOnce), ' s');
+});
+
+/** Runs in an app's frame. */
+async function pingTheHost(count) {
+  const send = (message) => parent.postMessage({ jsonrpc: '2.0', ...message }, '*');
+  const ask = (id, method, params) =>
+    new Promise((resolve) => {
+      window.onmessage = ({ data }) => data.id === id && resolve();
+      send({ id, method, params });
+    });
+  const appInfo = { name: 'pinger', version: '1' };
+  await ask(0, 'ui/initialize', { protocolVersion: '2026-01-26', appInfo, appCapabilities: {} });
+  send({ method: 'ui/notifications/initialized' });
+  const start = performance.now();
+  for (let id = 1; id <= count; id++) await ask(id, 'ping');
+  document.body.innerHTML = `<output>${performance.now() - start}</output>`;
+}
+
+bench('An app that sends 100 pings', async ({ app, ui, serve, figure }) => {
+  const { url } = await serve(
+    startMock(appMock({ text: `<body><script>(${String(pingTheHost)})(100)</script>` })),
+  );
+  await app.connect(`${url}/mcp`);
+  await app.call('show');
+  await ui.button('Run app').click();
+  figure('One after another', Number(await ui.mcpApp.getByRole('status').textContent()), ' ms');
 });
