@@ -1,7 +1,6 @@
-import { launch } from 'puppeteer-core';
-import { findChromium } from '../../.ci/find-chromium.js';
 import { startFlood } from '../servers';
-import { bench, expect, longestTask, timeToEnd, timeToShow, watchLongTasks } from './bench';
+import { expect, longestTask, timeToEnd, timeToShow } from './bench';
+import { unwatched } from './unwatched';
 
 const COUNT = 10_000;
 const TOOL = 'tool_00002';
@@ -36,26 +35,8 @@ const VIEWS = {
   Statistics: ['[data-box=overview] [role=cell]', '10,000'],
 };
 
-const unwatched = bench.extend({
-  /** Playwright has the browser report every request, which costs more than a small request does. */
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from its first parameter
-  tab: async ({}, provide, info) => {
-    const browser = await launch({
-      executablePath: findChromium({ full: true }),
-      userDataDir: info.outputPath('profile'),
-      defaultViewport: { width: 1440, height: 900 },
-      // As Playwright starts it.
-      args: ['--no-sandbox'],
-      networkEnabled: false,
-    });
-    const tab = await browser.newPage();
-    await tab.evaluateOnNewDocument(watchLongTasks);
-    await provide(tab);
-    await browser.close();
-  },
-});
-
-unwatched('10,000 operations', async ({ tab, site, serve, flood, figure }) => {
+unwatched('10,000 operations', async ({ newTab, site, serve, flood, figure }) => {
+  const tab = await newTab();
   const { url } = await serve(startFlood({ tools: 3 }));
   await tab.goto(new URL('/blank', flood.url).href);
   const least = await tab.evaluate(floor, url, TOOL, COUNT);
