@@ -126,7 +126,7 @@ filesBench('test and mock', async ({ file, beside, figure }) => {
       ['answer', ' µs'],
     ])
       figure(
-        `mock of ${counted(calls, 'calls')}, to ${what}; the floor is ${bare[what].toPrecision(2)}${unit}`,
+        `mock of ${counted(calls, 'calls')}, to ${what}; the floor is ${Number(bare[what].toPrecision(2))}${unit}`,
         ours[what],
         unit,
       );
