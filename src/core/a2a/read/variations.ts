@@ -1,3 +1,4 @@
+import { isObject } from '../../json/values';
 import type { Message } from '../../model/exchanges/exchange';
 import type { Variation } from '../../model/protocol';
 import { rawPartsOf } from '../content';
@@ -13,5 +14,6 @@ export function variationOfA2a(message: Message): Variation | undefined {
   const [part, ...others] = rawPartsOf(artifact);
   const goesOn = body.get('append').value === true && member(body, 'lastChunk').value !== true;
   if (!goesOn || !part?.get('text').string || others.length > 0) return undefined;
-  return { free: [body, artifact, part].map((holder) => holder.get('metadata')), appended: part.get('text') };
+  const metadata = [body, artifact, part].map((holder) => holder.get('metadata'));
+  return { free: metadata.filter(({ value }) => isObject(value)), appended: part.get('text') };
 }

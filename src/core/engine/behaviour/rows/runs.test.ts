@@ -245,6 +245,17 @@ describe('a run of like frames', () => {
     expect(repeats()).toBeGreaterThan(400);
   });
 
+  it('counts no fault that rests on a masked value', async () => {
+    const wire = new Transcript();
+    const parts = (n) => [{ text: 'a', metadata: n === 1200 ? 'MASKED-1***' : `m${n}` }];
+    const events = Array.from({ length: 1300 }, (_, n) => chunk({ parts: parts(n) }));
+    sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events, ENDING]), {
+      lineEnd: '\n',
+      chunkBytes: Infinity,
+    });
+    expect((await wire.read()).findings()).toMatchObject([{ count: 1299 }]);
+  });
+
   it('is parsed only at its ends, and still has its fault found', async () => {
     const repeats = countRepeats();
     const wire = new Transcript();
