@@ -1,7 +1,7 @@
 // Apart from vite.config.ts, whose `noExternal` for the command would have Vitest transform every library too.
 import { availableParallelism } from 'node:os';
 import { defineConfig, type Plugin } from 'vitest/config';
-import { NODE_FLAGS } from './e2e/support/node-flags';
+import { NODE_FLAGS } from './e2e/support/node-flags.ts';
 
 const NAMED_IMPORT = /^import (\{[^}]*\}) from (["']\.[^"']*["']);/gm;
 

@@ -50,6 +50,8 @@ export interface ReaderContext {
 /** Derives operations and the catalog from one connection's messages. It sends nothing. */
 export interface Reader {
   message(message: Message): RowFacts;
+  /** Says that none of the variations of the message that it has just read may be left out. */
+  needsRepeats?(message: Message): boolean;
   /** The operation that a request or a notification with these params names. It changes nothing. */
   about?(params: Json, from: Side, exchange: Exchange): Operation | undefined;
   document?(json: Json, row: number): void;

@@ -58,6 +58,10 @@ export class A2aReader implements Reader {
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
   }
 
+  needsRepeats({ operation }: Message): boolean {
+    return !!operation && !!this.#tasks.get(operation)?.isCatchingUp;
+  }
+
   /** The end of a request ends its operation only if there is no task yet. A task outlives its requests. */
   ended(exchange: Exchange, moment: Moment): void {
     const { at } = moment;

@@ -25,6 +25,8 @@ export class TaskReader {
   #hasFinalArtifacts = false;
   /** A question that is an ADK function call, and has had no function response yet. */
   #pendingCall: Question | undefined;
+  /** The latest chunk did not just extend its entry in the transcript, so any next one may begin a new entry. */
+  isCatchingUp = false;
 
   constructor(operation: Operation, transcript: Transcript) {
     this.#operation = operation;
@@ -166,7 +168,8 @@ export class TaskReader {
     for (const { key, artifact, appends } of writes) {
       const written = this.#operation.openArtifact(key, appends);
       this.#operation.origin = this.#origin.write(key, artifact, row, partsOf(artifact, isWrapped), written);
-      if (this.#transcript.grewInPlace(key, written, row)) continue;
+      this.isCatchingUp = !this.#transcript.grewInPlace(key, written, row);
+      if (!this.isCatchingUp) continue;
       const mayRepeat = appends || event.name === 'task';
       this.#transcript.writeArtifact(
         key,

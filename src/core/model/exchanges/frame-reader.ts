@@ -113,10 +113,10 @@ export class FrameReader {
 
   /** Reads a server's frame, and returns the reading unless the frames like it need reading too. */
   readRepeatable(frame: Frame, framing: RowFraming): Reading | undefined {
-    const { reporter, findings, check } = this.#context;
+    const { reporter, findings, reader, check } = this.#context;
     const before = reporter.count;
     const message = this.read(frame, 'server', framing);
-    if (!message || check?.needsRepeats(message)) return undefined;
+    if (!message || reader?.needsRepeats?.(message) || check?.needsRepeats(message)) return undefined;
     // A fault may lie in the SSE id, which no other frame shares.
     const faults = frame.sse?.id === undefined ? findings.countedOn(message.row) : [];
     if (reporter.count > before + faults.length) return undefined;

@@ -143,6 +143,15 @@ const SCENES = {
         form,
       ),
   ],
+  'a second turn, which sends the artifact again and goes on': [
+    A2A,
+    (wire, events, form) => {
+      const again = agents.saying({ taskId: 't1' });
+      sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events.slice(0, -12), ENDING]), form);
+      const second = agents.call(wire, 'SendStreamingMessage', again).events(opening[0]);
+      sendEvents(second, inEnvelopes([chunk(saying(0)), ...events, ENDING]), form);
+    },
+  ],
   'two streams of one task, which differ near their end': [
     A2A,
     (wire, events, form) => {
