@@ -1,29 +1,23 @@
 import { readFileSync } from 'node:fs';
 import sirv from 'sirv';
 import { startModernMcp } from '../servers';
-import { listen, unassignedPort } from '../servers/http/listen';
-import { expect, test as base } from '../support/fixtures';
+import { listen } from '../servers/http/listen';
+import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
 import { SITE_FOLDER } from '../support/site';
 import { untilKept } from '../support/storage';
 
-const test = base.extend({
-  /** One origin for most hosts, so that the browser has their page compiled already. */
-  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from its first parameter
-  port: [async ({}, provide) => provide(await unassignedPort()), { scope: 'worker' }],
-});
-
 /**
  * A host that has deployed again by the time the page is up. The new build has other addresses, and the old one's
  * chunks that match `gone` are no more. `fallsBack` answers for those with the page, as hosts of single-page apps do.
- * One on a given port lets nothing be cached, since the next test has another host there.
+ * Each has an origin of its own, since a tab that is being closed may still write to the storage of the last.
  */
-async function startHost(gone, { deploys = true, fallsBack = false, port } = {}) {
+async function startHost(gone, { deploys = true, fallsBack = false, caches = true } = {}) {
   const files = sirv(SITE_FOLDER);
   const html = readFileSync(`${SITE_FOLDER}/index.html`, 'utf8');
   let visits = 0;
   return listen((req, res) => {
-    res.setHeader('Cache-Control', port ? 'no-store' : 'max-age=600');
+    res.setHeader('Cache-Control', caches ? 'max-age=600' : 'no-store');
     const isGone = req.url.startsWith('/assets/') && gone.test(req.url);
     if (isGone && !fallsBack) return res.writeHead(404).end();
     if (isGone || req.url === '/') {
@@ -32,7 +26,7 @@ async function startHost(gone, { deploys = true, fallsBack = false, port } = {})
     }
     req.url = req.url.replace('/new/', '/assets/');
     files(req, res);
-  }, port);
+  });
 }
 
 const offer = (ui) => ui.notice('A reload closes the connections');
@@ -57,10 +51,10 @@ const LOSSES = {
 };
 
 for (const [name, [gone, prepare, need]] of Object.entries(LOSSES)) {
-  test(`offers a reload when a deployment has taken ${name}`, async ({ page, serve, port }) => {
+  test(`offers a reload when a deployment has taken ${name}`, async ({ page, serve }) => {
     // Not the fixture, which allows no uncaught error: Monaco throws its worker's failure.
     const ui = new Screen(page);
-    await page.goto((await serve(startHost(gone, { port }))).url);
+    await page.goto((await serve(startHost(gone, { caches: false }))).url);
     await expect(ui.button('Try the demo')).toBeVisible();
     await prepare(ui, serve);
     await expect(offer(ui)).toBeHidden();
@@ -91,11 +85,10 @@ test('the old tab works on, and its reload brings the new build and keeps the ca
 
 test('the first call’s code loads with its form, and the timeline needs no further chunk', async ({
   ui,
-  port,
   page,
   serve,
 }) => {
-  const host = await serve(startHost(/^$/, { port }));
+  const host = await serve(startHost(/^$/, { caches: false }));
   const ahead = [/\/result-[\w-]{8}\.js/, /\/card-list-.*\.js/, /\/result-views-/].map((url) =>
     page.waitForResponse(url),
   );
@@ -117,11 +110,10 @@ test('the first call’s code loads with its form, and the timeline needs no fur
 
 test('claims no update where there was none, and tells when the host is gone', async ({
   ui,
-  port,
   page,
   serve,
 }) => {
-  const host = await serve(startHost(/\/demo-/, { deploys: false, port }));
+  const host = await serve(startHost(/\/demo-/, { deploys: false, caches: false }));
   await page.goto(host.url);
   await ui.button('Try the demo').click();
   await expect(offer(ui)).toContainText('A part of Wirelens could not be loaded. A reload');

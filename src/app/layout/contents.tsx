@@ -4,7 +4,7 @@ import { ProjectIfAny } from '../../features/project/project-popover';
 import { Detail } from '../../features/detail/detail';
 import { Tasks } from '../../features/tasks/tasks';
 import { Timeline } from '../../features/timeline/timeline';
-import { useActiveConnection, useHasConnected, useLatestState } from '../../state/engine/queries';
+import { useActiveConnection, useHasConnected, useLatestState, useTotals } from '../../state/engine/queries';
 import { afterFirstScreen, useIsComposing } from '../../state/load-ahead';
 import type { LayoutPane } from '../../ui/layout/maximised';
 import { onDemand } from '../../ui/layout/on-demand';
@@ -28,13 +28,17 @@ const Result = onDemand(async () => (await import('../../features/result/result'
 
 function CatalogPane(): ReactElement {
   const connection = useActiveConnection();
-  const hasConnected = useHasConnected();
-  if (connection) return <ServerPane key={connection.id} connection={connection} />;
+  return connection ? <ServerPane key={connection.id} connection={connection} /> : <NoCatalog />;
+}
+
+function NoCatalog(): ReactElement {
+  // Until there are rows, the timeline offers the demo.
+  const hasRows = !!useTotals()?.rows;
   return (
     <Pane name="catalog" title="Catalog">
       <Hint>
         Once you connect, a server’s tools or an agent’s skills are listed here.
-        {hasConnected && <DemoButton />}
+        {hasRows && <DemoButton />}
       </Hint>
     </Pane>
   );
