@@ -2,6 +2,7 @@ import { Capture, type Entry } from '../../core/capture/capture';
 import { entriesOf, type SizedRecord } from '../../core/capture/entries';
 import { CaptureMask } from '../../core/capture/masking/capture-mask';
 import type { Secrets } from '../../core/capture/masking/secrets';
+import { Unsearchable } from '../../core/capture/masking/unsearchable';
 import type { ChunkRecord, Timed } from '../../core/capture/records';
 import { NO_BYTES, concatBytes } from '../../core/framing/bytes';
 import { GrpcMessages } from './grpc-messages';
@@ -29,6 +30,7 @@ export class BatchMask {
   /** The exchanges that are WebSockets, on which each chunk is a whole message. */
   readonly #sockets = new Set<number>();
   readonly #grpc = new GrpcMessages();
+  readonly #unsearchable = new Unsearchable();
 
   constructor(secrets: Secrets) {
     this.#secrets = secrets;
@@ -36,7 +38,9 @@ export class BatchMask {
 
   /** What is held back comes with a later batch, and keeps its earlier time. */
   async mask(arrived: Entry[], isLast: boolean): Promise<Entry[]> {
-    const { heads, entries: batch } = await this.#grpc.regroup(arrived, isLast);
+    // Only the start of a body shows that it is compressed, and a later batch lacks that.
+    const blanked = arrived.map((entry): Entry => [entry[0], this.#unsearchable.blanked(...entry)]);
+    const { heads, entries: batch } = await this.#grpc.regroup(blanked, isLast);
     const before: Chunk[] = [];
     const entries: Entry[] = [];
     const grown = new Map<string, Chunk[]>();

@@ -1,5 +1,5 @@
 import type { Entry } from '../../core/capture/capture';
-import { isGrpc } from '../../core/capture/headers';
+import { hasGrpcFraming } from '../../core/capture/headers';
 import type { CaptureRecord } from '../../core/capture/records';
 import { NO_BYTES } from '../../core/framing/bytes';
 import type { MessageCutter } from '../../core/grpc/messages';
@@ -27,10 +27,11 @@ export class GrpcMessages {
     const entries: Entry[] = (this.#entries = []);
     for (const entry of batch) {
       const [record, bytes] = entry;
-      if (record.type === 'request' && isGrpc(record.headers))
+      if (record.type === 'request' && hasGrpcFraming(record.headers))
         this.#calls.set(record.exchange, { heads: [[record, NO_BYTES]], heldBytes: 0 });
       const call = 'exchange' in record && this.#calls.get(record.exchange);
-      if (call && record.type === 'response' && isGrpc(record.headers)) await this.#respond(call, record);
+      if (call && record.type === 'response' && hasGrpcFraming(record.headers))
+        await this.#respond(call, record);
       if (call && record.type === 'close') this.#end(record.exchange);
       if (record.type === 'close') this.#overLimit.delete(record.exchange);
       if (record.type === 'chunk' && this.#overLimit.has(record.exchange))

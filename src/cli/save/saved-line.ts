@@ -1,4 +1,4 @@
-import { isGrpc } from '../../core/capture/headers';
+import { hasGrpcFraming } from '../../core/capture/headers';
 import { isProtocolHeader, isStructural } from '../../core/capture/masking/mask-record';
 import { hasBytes, type Header } from '../../core/capture/records';
 import type { ExportFormat } from '../../core/engine/files/export';
@@ -66,7 +66,7 @@ export function savedLine(bytes: Buffer, format: ExportFormat): SavedLine {
 
 function grpcUrlOf({ url, headers }: JsonObject): string | undefined {
   const pairs = (Array.isArray(headers) ? headers : []).map(headerOf);
-  return typeof url === 'string' && isGrpc(pairs) ? url : undefined;
+  return typeof url === 'string' && hasGrpcFraming(pairs) ? url : undefined;
 }
 
 function damagedLine(bytes: Buffer): SavedLine {

@@ -26,6 +26,10 @@ export const GRPC_TYPE = 'application/grpc';
 export const isGrpc = (headers: Header[] | undefined): boolean =>
   /^application\/grpc(\+proto)?$/.test(mediaType(headers));
 
+/** Whether a body is cut into messages as gRPC's is, each compressed by itself. They need not be protobuf. */
+export const hasGrpcFraming = (headers: Header[] | undefined): boolean =>
+  /^application\/(grpc(-web)?(\+\w+)?|connect\+\w+)$/.test(mediaType(headers));
+
 interface Answered {
   response?: Pick<ResponseRecord, 'status' | 'headers'> | undefined;
   close?: { trailers?: Header[] | undefined } | undefined;
@@ -49,6 +53,9 @@ export function codingOf(headers: Header[]): string {
     .filter((coding) => coding !== '' && coding !== 'identity')
     .join(', ');
 }
+
+/** Whether the network undoes such a coding before the body is recorded. */
+export const isKnownCoding = (coding: string): boolean => /^((gzip|deflate|br|zstd)(, |$))*$/.test(coding);
 
 /** `overrides` replace headers of the same name. */
 export function mergeHeaders(headers: Header[], overrides: Header[]): Header[] {

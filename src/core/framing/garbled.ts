@@ -1,4 +1,6 @@
 /** Finds the answers in text that could not be read as messages, and says what is wrong with each. A log line is none. */
+import { isKnownCoding } from '../capture/headers';
+import { isBlanked, ONLY_ZEROS } from '../capture/masking/stand-ins';
 import { parseJson } from '../json/parse';
 import type { Framing } from './framers';
 import { readLooseObject, type LooseObject, type Slip } from './loose-json';
@@ -48,7 +50,6 @@ const RESULT_START = /^\{"result":\{"(content|contents|messages|tools|resources|
 const INTRODUCES = /[^\s}.…!%]\s*$/;
 /** The first bytes of each, as they read in UTF-8. */
 const COMPRESSIONS = { gzip: '\x1f\ufffd\b', deflate: 'x\ufffd', zstd: '(\ufffd/\ufffd' };
-const KNOWN_CODINGS = /^((gzip|deflate|br|zstd)(, |$))*$/;
 /** JSON or SSE, which clients read whatever the Content-Encoding says. */
 const PLAIN_START = /^\s*([{["]|(data|event|id|retry)?:|$)/;
 /** Each object that never closes costs a pass over the rest of the text. */
@@ -57,15 +58,12 @@ const MAX_UNCLOSED = 20;
 export function garbledAnswersIn(raw: string, where: Surroundings): GarbledAnswer[] {
   // A page of documentation may show an answer.
   if (/^\s*<(!doctype|html)/i.test(raw)) return [];
-  if (!KNOWN_CODINGS.test(where.coding ?? '') && !PLAIN_START.test(raw)) {
-    const problem = `its Content-Encoding is “${where.coding!.slice(0, 40)}”, which Wirelens does not read`;
-    return [{ id: undefined, problem, fix: 'Send it uncompressed, or in gzip, deflate, br or zstd.' }];
+  const compression = compressionFlaw(raw, where.coding ?? '');
+  if (isBlanked(raw)) {
+    const { problem = 'it was not UTF-8 text', fix = 'Send it uncompressed, in UTF-8.' } = compression ?? {};
+    return [{ id: undefined, problem: `${problem}. ${ONLY_ZEROS}`, fix }];
   }
-  const [coding] = Object.entries(COMPRESSIONS).find(([, start]) => raw.startsWith(start)) ?? [];
-  if (coding) {
-    const fix = 'Send it uncompressed, or over HTTP name the coding in Content-Encoding.';
-    return [{ id: undefined, problem: `it is compressed with ${coding}, which was not declared`, fix }];
-  }
+  if (compression) return [{ id: undefined, ...compression }];
   // In UTF-16, each character of JSON's own syntax has a zero byte beside it.
   if (raw.includes('{\0')) {
     const fix = 'Write UTF-8. In PowerShell and .NET, set Console.OutputEncoding.';
@@ -81,6 +79,17 @@ export function garbledAnswersIn(raw: string, where: Surroundings): GarbledAnswe
     const mayBeLog = where.framing === 'lines' && INTRODUCES.test(lineBefore(raw, answer.start));
     return flaw ? { ...flaw, id: idOf(answer), mayBeLog } : [];
   });
+}
+
+function compressionFlaw(raw: string, declared: string): Flaw | undefined {
+  if (!isKnownCoding(declared) && !PLAIN_START.test(raw)) {
+    const problem = `its Content-Encoding is “${declared.slice(0, 40)}”, which Wirelens does not read`;
+    return { problem, fix: 'Send it uncompressed, or in gzip, deflate, br or zstd.' };
+  }
+  const [coding] = Object.entries(COMPRESSIONS).find(([, start]) => raw.startsWith(start)) ?? [];
+  if (!coding) return undefined;
+  const fix = 'Send it uncompressed, or over HTTP name the coding in Content-Encoding.';
+  return { problem: `it is compressed with ${coding}, which was not declared`, fix };
 }
 
 interface Answer extends LooseObject {

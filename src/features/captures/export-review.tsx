@@ -27,7 +27,7 @@ export function ExportReview({ mask, onMask }: ExportReviewProps): ReactElement 
   const { data, problem } = useEngineOrProblem(['masked', asked, openedAt], () =>
     workspace.masked(JSON.parse(asked) as MaskMore),
   );
-  const { masked = [], suspects = [] } = data ?? {};
+  const { masked = [], suspects = [], blanked = 0 } = data ?? {};
   const rest = suspects.length > 0 ? '' : ' Nothing else looks like a secret.';
   const summary =
     masked.length > 0 ? `${counted(masked.length, 'value')} masked.${rest}` : 'No secret was found.';
@@ -37,6 +37,12 @@ export function ExportReview({ mask, onMask }: ExportReviewProps): ReactElement 
         <Problem>{problem}</Problem>
         {!data && !problem && <Remark>Looking for secrets…</Remark>}
         {data && <Remark>{summary}</Remark>}
+        {blanked > 0 && (
+          <Remark>
+            Left out as zeros: {counted(blanked, 'payload')} that cannot be searched for secrets, being
+            compressed or not UTF-8.
+          </Remark>
+        )}
         <Facts
           facts={masked
             .slice(0, MAX_LISTED)

@@ -1,8 +1,8 @@
 import { detached } from '../../json/values';
 import type { ByteStream } from '../byte-stream';
-import type { Capture } from '../capture';
+import type { Capture, PlacedRecord } from '../capture';
 import type { SizedRecord } from '../entries';
-import { isGrpc } from '../headers';
+import { hasGrpcFraming } from '../headers';
 import { SEGMENT_SIZE, segmentOf } from '../segment-store';
 import { loadGrpcMasking } from './grpc';
 import type { GrpcBodies } from './grpc/grpc-bodies';
@@ -10,6 +10,8 @@ import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
 import { Patches, patchesFor, textOf, write, type Patch } from './patches';
 import type { Secrets, Span } from './secrets';
+import { keptAtEnd, SAMPLE_BYTES, Unsearchable } from './unsearchable';
+import { Withheld } from './withheld';
 
 /** One step takes on about this much, so that the engine can answer commands between steps. */
 const STEP_BYTES = 4 << 20;
@@ -71,6 +73,10 @@ export class CaptureMask {
   readonly #secrets: Secrets;
   readonly #scratch = new Uint8Array(OVERLAP_BYTES + SCAN_BYTES);
   readonly #patches = new Patches();
+  readonly #withheld = new Withheld();
+  readonly #unsearchable = new Unsearchable();
+  /** The bodies that are zeros for good, wholly or in part. */
+  readonly blanked = new Set<ByteStream>();
   /** The bodies that end in a value which may go on. */
   readonly #open = new Map<ByteStream, Range & { patches: Patch[] }>();
   /** Set once the capture has gRPC in it. */
@@ -95,7 +101,10 @@ export class CaptureMask {
     let { records, bytes } = this.done;
     const end = Math.min(limit, records + STEP_RECORDS);
     while (records < end && bytes - this.done.bytes < STEP_BYTES) {
-      const { record, length } = this.#capture.at(records++);
+      const placed = this.#capture.at(records++);
+      const { record, length } = placed;
+      const blanking = this.#blankUnsearchable(placed, step);
+      if (blanking) await blanking;
       if (!this.#noteGrpc(records)) await this.#loadGrpc(records);
       step.records.push([maskRecord(record, this.#secrets), length]);
       bytes += length;
@@ -131,13 +140,13 @@ export class CaptureMask {
     const bytes = await this.#capture.segments.segment(index);
     if (size >= SEGMENT_SIZE && !this.#patches.has(index) && !this.withholds(index)) return bytes;
     const masked = this.#patches.applied(bytes.slice(0, size), index, 'masked');
-    this.#grpc?.withheld.blank(masked, index);
+    this.#withheld.blank(masked, index);
     return masked;
   }
 
-  /** Whether a segment's masked form lacks bytes for now, which `unmasked` could not give back. */
+  /** Whether a segment's masked form lacks bytes, which `unmasked` could not give back. */
   withholds(index: number): boolean {
-    return this.#grpc?.withheld.has(index) === true;
+    return this.#withheld.has(index);
   }
 
   /** Gives a stored segment its secrets back, so that the page goes on showing what was on the wire. */
@@ -145,11 +154,25 @@ export class CaptureMask {
     return this.#patches.applied(bytes, index, 'original');
   }
 
+  /** A promise only if bytes must be read, which most chunks of a flood need not. */
+  #blankUnsearchable({ record, start, length }: PlacedRecord, step: MaskedBytes): Promise<void> | undefined {
+    const body = this.#unsearchable.bodyOf(record);
+    if (!body || length === 0 || body.isKept) return undefined;
+    const stream = this.#capture.bodyOf(record)!;
+    return stream.read(start, Math.min(length, SAMPLE_BYTES)).then(async (sample) => {
+      const from = body.next(length, sample);
+      if (from === undefined) return;
+      const end = start + length - keptAtEnd(await stream.read(start + length - 1, 1));
+      this.#withheld.add(stream, start + from, end, step.segments);
+      this.blanked.add(stream);
+    });
+  }
+
   /** Looks for gRPC in the records before `limit`. Returns false if it must stop until that is loaded. */
   #noteGrpc(limit: number): boolean {
     for (; this.#noted < limit; this.#noted++) {
       const { record } = this.#capture.at(this.#noted);
-      if (!this.#grpc && record.type === 'request' && isGrpc(record.headers)) return false;
+      if (!this.#grpc && record.type === 'request' && hasGrpcFraming(record.headers)) return false;
       this.#grpc?.note(record);
     }
     return true;
@@ -212,7 +235,6 @@ export class CaptureMask {
   }
 
   async #scanGrpc(body: ByteStream, range: Range, step: MaskedBytes, isRescan: boolean): Promise<void> {
-    const { withheld } = this.#grpc!;
     for await (const scanned of this.#grpc!.scan(body, range.start, range.end)) {
       const { base, bytes, spans, isProvisional, withheldFrom } = scanned;
       const open = this.#open.get(body);
@@ -221,8 +243,8 @@ export class CaptureMask {
         this.#patches.remove(open.patches, step.segments);
         this.#open.delete(body);
       }
-      if (withheldFrom !== undefined) withheld.add(body, withheldFrom, range.end, step.segments);
-      else if (!isRescan) withheld.remove(body, step.segments);
+      if (withheldFrom !== undefined) this.#withheld.add(body, withheldFrom, range.end, step.segments);
+      else if (!isRescan && !this.blanked.has(body)) this.#withheld.remove(body, step.segments);
       const patches = spans.flatMap((span) =>
         this.#mask(span, [...patchesFor(span, body, base, bytes)], isProvisional, step),
       );

@@ -13,6 +13,12 @@ export const UNNUMBERED = '~#~';
 /** A snippet has this in place of a secret in its address or its headers. */
 export const REDACTED = 'REDACTED';
 
+/** Whether a body or a message has been masked whole. */
+// oxlint-disable-next-line no-control-regex -- the zeros
+export const isBlanked = (text: string): boolean => /^[^]{0,20}\0{16,}(?:\n|$)/.test(text);
+
+export const ONLY_ZEROS = 'Only zeros were kept of it, since it could not be searched for secrets';
+
 /** The stand-ins that cannot be mistaken for anything else. */
 export const DISTINCT = matching(
   /MASKED(?<!UNMASKED)-(?:\w{1,64}-)?\d{1,9}/, // MASKED-1, MASKED-access_token-1

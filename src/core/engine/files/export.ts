@@ -18,6 +18,8 @@ export interface ExportOptions {
 export interface MaskReview {
   masked: Masked[];
   suspects: Suspect[];
+  /** How many bodies become zeros, since they cannot be searched. */
+  blanked: number;
 }
 
 export interface ExportApi extends CopyApi {

@@ -101,8 +101,8 @@ export function exporter(context: EngineContext): Pick<ExportApi, 'masked' | 'ex
       const masking = maskAll(more, earlier, true);
       review = { key: keyOf(more, earlier), masking, stopTimer: clock.after(REVIEW_KEPT_MS, takeReview) };
       masking.catch(takeReview);
-      const { secrets, suspects } = await masking;
-      return { masked: secrets.masked, suspects: suspects.all };
+      const { secrets, suspects, mask } = await masking;
+      return { masked: secrets.masked, suspects: suspects.all, blanked: mask.blanked.size };
     },
 
     async exported({ format, name, filter = '', mask: more, gzip }, earlier) {

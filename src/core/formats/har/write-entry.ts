@@ -1,4 +1,5 @@
 import { headerValue, sentHeaders } from '../../capture/headers';
+import { isBlanked, ONLY_ZEROS } from '../../capture/masking/stand-ins';
 import type {
   BlindSpot,
   ChunkRecord,
@@ -8,7 +9,7 @@ import type {
   ResponseRecord,
   Timed,
 } from '../../capture/records';
-import { concatBytes, toBase64, utf8Text } from '../../framing/bytes';
+import { concatBytes, decodeUtf8, toBase64, utf8Text } from '../../framing/bytes';
 import type { HarMessage, OwnFields, Stamp } from './schema';
 
 interface Ordered<T> {
@@ -139,7 +140,8 @@ function responseOf({ response, close }: OpenExchange): object {
 function* contentText(body: Uint8Array, mimeType: string): Generator<string> {
   const text = plainText(body);
   const encoding = text === undefined ? 'base64' : undefined;
-  yield `${unclosed({ size: body.length, mimeType, encoding })},"text":"`;
+  const comment = isBlanked(decodeUtf8(body.subarray(0, 1024))) ? `${ONLY_ZEROS}.` : undefined;
+  yield `${unclosed({ size: body.length, mimeType, encoding, comment })},"text":"`;
   if (text === undefined) {
     for (let start = 0; start < body.length; start += SLICE)
       yield toBase64(body.subarray(start, start + SLICE));

@@ -3,11 +3,10 @@ import { PREFIX_BYTES, sizeAt } from '../../../grpc/messages';
 import { messageTypeAt } from '../../../grpc/services';
 import type { ByteStream } from '../../byte-stream';
 import type { Capture } from '../../capture';
-import { isGrpc } from '../../headers';
+import { hasGrpcFraming } from '../../headers';
 import type { CaptureRecord } from '../../records';
 import type { Secrets, Span } from '../secrets';
 import { messageSpans, type Search } from './protobuf-spans';
-import { Withheld } from './withheld';
 
 export { binaryValuesOf, maskHeaderValue } from './metadata';
 
@@ -34,7 +33,6 @@ const MAX_REPEATED_BYTES = 1 << 20;
 
 /** Searches a capture's gRPC bodies message by message, since only its fields say what a value is. */
 export class GrpcBodies {
-  readonly withheld = new Withheld();
   readonly #capture: Capture;
   readonly #secrets: Secrets;
   readonly #bodies = new Map<ByteStream, Body>();
@@ -47,11 +45,12 @@ export class GrpcBodies {
 
   /** Is given every record, in order. */
   note(record: CaptureRecord): void {
-    if (record.type === 'request' && isGrpc(record.headers)) this.#urls.set(record.exchange, record.url);
+    if (record.type === 'request' && hasGrpcFraming(record.headers))
+      this.#urls.set(record.exchange, record.url);
     if (!('exchange' in record) || !this.#urls.has(record.exchange)) return;
     const from = record.type === 'request' ? 'client' : 'server';
     const stream = this.#capture.body(record.exchange, from);
-    if ((record.type === 'request' || record.type === 'response') && isGrpc(record.headers)) {
+    if ((record.type === 'request' || record.type === 'response') && hasGrpcFraming(record.headers)) {
       const type = messageTypeAt(this.#urls.get(record.exchange)!, from);
       this.#bodies.set(stream, { type, starts: [0], isClosed: from === 'client' });
     } else if (record.type === 'close' && this.#bodies.has(stream)) this.#bodies.get(stream)!.isClosed = true;

@@ -102,6 +102,7 @@ it('lists what looks secret but is left, until it is masked too', async () => {
     { password: 'hunter2', orderId: random(32) },
   );
   expect(await engine.masked({})).toEqual({
+    blanked: 0,
     masked: [{ standIn: 'MASKED-1', name: 'password', count: 1 }],
     suspects: [{ value, context: expect.stringMatching(/Write down $/), count: 1 }],
   });

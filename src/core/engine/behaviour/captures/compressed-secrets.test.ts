@@ -1,0 +1,124 @@
+/** What cannot be searched for secrets is shown, but is neither stored nor exported. */
+import { brotliCompressSync, deflateRawSync, deflateSync, gunzipSync, gzipSync } from 'node:zlib';
+import { expect, it } from 'vitest';
+import { startMock } from '../../../../../e2e/servers/http/mock';
+import { startEngine } from '../../../../../e2e/support/in-process/engine';
+import { tabOn } from '../../../../../e2e/support/in-process/tab';
+import { mcpMock, textResult } from '../../../../../e2e/support/wire';
+import { BatchMask } from '../../../../cli/save/batch-mask';
+import { Capture } from '../../../capture/capture';
+import { CaptureMask } from '../../../capture/masking/capture-mask';
+import { Secrets } from '../../../capture/masking/secrets';
+import { readRecording } from '../../../formats/read-recording';
+import { withPrefix } from '../../../grpc/messages';
+
+const answer = (id = 1) =>
+  JSON.stringify({ jsonrpc: '2.0', id, result: textResult('The login is password=k3jH8s-0aPq1zX9w') });
+const ANSWER = Buffer.from(answer());
+const GZIPPED = gzipSync(ANSWER);
+const JSON_TYPE = { 'content-type': 'application/json' };
+const NONE = Buffer.alloc(0);
+
+const blanked = (bytes) => Buffer.from(bytes).fill(0, 4);
+const cut = (bytes, size) =>
+  Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+    bytes.subarray(at * size, (at + 1) * size),
+  );
+
+/** An exchange's bytes as the store and an export have them. A tap's file must agree, though it gets them one record at a time. */
+async function kept(chunks, headers, { body = NONE, ...request } = {}) {
+  const about = { method: 'POST', url: 'http://a.invalid/', headers: [], cause: {}, ...request };
+  const entries = [
+    [{ type: 'request', exchange: 1, ...about }, body],
+    [{ type: 'response', exchange: 1, headers: Object.entries(headers) }, NONE],
+    ...chunks.map((bytes) => [{ type: 'chunk', exchange: 1 }, bytes]),
+    [{ type: 'close', exchange: 1, by: 'server' }, NONE],
+  ];
+  const [capture, batches, saved] = [new Capture(), new BatchMask(new Secrets()), []];
+  const mask = new CaptureMask(capture, new Secrets());
+  for (const entry of entries) {
+    capture.append(...entry);
+    await mask.step();
+    saved.push(...(await batches.mask([entry], false)).map(([, bytes]) => bytes));
+  }
+  await mask.stepBack(0, capture.length);
+  const stored = Buffer.from(await mask.segment(0));
+  expect(Buffer.concat(saved)).toEqual(stored);
+  return stored;
+}
+
+it.each([
+  ['gzip', GZIPPED, JSON_TYPE],
+  ['gzip in an event stream', GZIPPED, { 'content-type': 'text/event-stream' }],
+  ['gzip without a type', GZIPPED, {}],
+  ['gzip twice, declared once', GZIPPED, { ...JSON_TYPE, 'content-encoding': 'gzip' }],
+  ['gzip that passes for gRPC', GZIPPED, { 'content-type': 'application/grpc' }],
+  ['deflate', deflateSync(ANSWER), JSON_TYPE],
+  ['bare deflate', deflateRawSync(ANSWER), JSON_TYPE],
+  ['br', brotliCompressSync(ANSWER), JSON_TYPE],
+  ['an unknown coding', GZIPPED, { 'content-type': 'application/octet-stream', 'content-encoding': 'br, x' }],
+  ['UTF-16', Buffer.from(answer(), 'utf16le'), JSON_TYPE],
+])('keeps only the start of a response in %s', async (_, body, headers) => {
+  expect(await kept([body], headers)).toEqual(blanked(body));
+  expect((await kept(cut(body, 3), headers)).subarray(24).some(Boolean)).toBe(false);
+});
+
+it('does the same for a request, and for single messages among plain ones', async () => {
+  expect(await kept([], {}, { body: GZIPPED })).toEqual(blanked(GZIPPED));
+  const [plain, lf] = [Buffer.from('{"id":2}\n'), Buffer.from('\n')];
+  for (const channel of ['websocket', 'stdio'])
+    expect(await kept([plain, Buffer.concat([GZIPPED, lf]), plain], {}, { channel })).toEqual(
+      Buffer.concat([plain, blanked(GZIPPED), lf, plain]),
+    );
+});
+
+it.each(['grpc+json', 'grpc-web+proto'])('masks inside a compressed message of %s', async (type) => {
+  const headers = { 'content-type': `application/${type}` };
+  const body = await kept(cut(withPrefix(GZIPPED, true), 30), headers, { headers: Object.entries(headers) });
+  expect(gunzipSync(body.subarray(5)).toString()).toBe(
+    answer().replace('k3jH8s-0aPq1zX9w', 'MASKED-1********'),
+  );
+});
+
+it.each([
+  ['an image', GZIPPED, { 'content-type': 'image/avif' }],
+  ['a sound in an odd coding', GZIPPED, { 'content-type': 'audio/mpeg', 'content-encoding': 'binary' }],
+  ['an archive', GZIPPED, { 'content-type': 'application/gzip' }],
+  ['a file of any type', GZIPPED, { 'content-type': 'application/octet-stream' }],
+  ['an attachment', GZIPPED, { 'content-type': 'text/csv', 'content-disposition': 'attachment' }],
+  ['a PNG without a type', Buffer.concat([Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'), GZIPPED]), {}],
+  [
+    'text whose coding is a charset',
+    Buffer.from('<p>请稍后再试</p>'.repeat(30)),
+    { 'content-encoding': 'utf-8' },
+  ],
+  ['a log in Windows-1252, with colours', Buffer.from('\x1b[1mcafé\b\x07 à côté', 'latin1'), {}],
+])('keeps %s', async (_, body, headers) => {
+  expect(await kept(cut(body, 50), headers)).toEqual(body);
+});
+
+it('shows the true bytes, and says in the review, in each file and after a reload what was left out', async () => {
+  let sent;
+  const mock = mcpMock({
+    'tools/call': ({ body }, res) => res.writeHead(200, JSON_TYPE).end((sent = gzipSync(answer(body.id)))),
+  });
+  const tab = await tabOn(startMock(mock).then((server) => ({ ...server, url: `${server.url}/mcp` })));
+  await tab.call('probe', {});
+  await tab.until('failed');
+  const told = /compressed with gzip, which was not declared\. Only zeros were kept of it/;
+  expect(tab.last().output).toMatch(/which was not declared\. Send/);
+  expect((await tab.engine().masked({})).blanked).toBe(1);
+  const exported = async (format) => new Response(await tab.engine().exported({ format })).text();
+  const har = await exported('har');
+  expect(JSON.parse(har).log.entries.at(-1).response.content).toMatchObject({
+    text: blanked(sent).toString('base64'),
+    comment: expect.stringContaining('could not be searched'),
+  });
+  for (const file of [har, await exported('wirelens')]) {
+    const { engine } = startEngine();
+    await engine.load(await readRecording(new Response(file).body));
+    expect(engine.operations().at(-1).output).toMatch(told);
+  }
+  await tab.reload();
+  expect(tab.last().output).toMatch(told);
+});
