@@ -165,6 +165,33 @@ it('lets a client poll a task whose recorded client only waited for its result',
 const question = (id, message) => ({ id, method: 'elicitation/create', params: { message } });
 const answer = (id, action) => ({ id, result: { action } });
 
+it('does not keep a poll waiting whose recorded answer came only after an approval', async () => {
+  const start = { id: 1, method: 'tools/call', params: { name: 'job', task: { ttl: 1 } } };
+  const ask = (id, method, taskId = 't') => ({ id, method, params: { taskId } });
+  const status = (word) => ({ taskId: 't', status: word });
+  const mock = await mockOf(
+    log(
+      start,
+      { id: 1, result: { task: status('working') } },
+      { method: 'notifications/tasks/status', params: status('input_required') },
+      ask(2, 'tasks/result'),
+      question('a', 'Pay?'),
+      ask(3, 'tasks/get'),
+      answer('a', 'accept'),
+      { id: 3, result: status('working') },
+      says(2, 'paid'),
+    ),
+  );
+  const [{ result }] = await talk(mock, start);
+  const { taskId } = result.task;
+  expect(await talk(mock, ask(7, 'tasks/get', taskId))).toMatchObject([
+    { id: 7, result: { status: 'input_required' } },
+  ]);
+  expect((await talk(mock, ask(8, 'tasks/result', taskId), answer(1, 'accept'))).at(-1)).toMatchObject(
+    says(8, 'paid'),
+  );
+});
+
 it('takes the answers to parallel questions in any order, each for its own question', async () => {
   const asking = [call(1, 'ship'), question('a', 'Pay?'), question('b', 'Insure?')];
   const mock = await mockOf(log(...asking, answer('b', 'decline'), answer('a', 'accept'), says(1, 'paid')));

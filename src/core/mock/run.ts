@@ -139,8 +139,9 @@ export class Run {
     return now - (this.#stalledAt ??= now) >= INTERRUPTION_MS;
   }
 
-  #isFresh({ turn, steps }: RecordedCall): boolean {
-    return turn === this.#turn && steps[0]!.row > this.#row;
+  /** A read goes by its answer's turn: the recorded client may have given an input while the read was on its way. */
+  #isFresh({ steps: [answer] }: RecordedCall): boolean {
+    return answer!.turn === this.#turn && answer!.row > this.#row;
   }
 
   #start(recorded: RecordedCall, call?: LiveCall): void {
