@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Transport } from '../../core/capture/connection-records';
 import type { Engine } from '../../core/engine/engine';
 import type { CardView } from '../../core/engine/operations';
+import { RACE_MS } from '../../core/model/checks/race';
 import { didNotArrive } from '../../core/model/operations/action';
 import { partsText } from '../../core/model/operations/content';
 import { isActive, isUnfinished } from '../../core/model/operations/states';
@@ -58,8 +59,12 @@ export async function followOperation(
     return false;
   }
 
-  for (let version = 0; ; await pause(engine, id)) {
-    const card = await progress.show(id);
+  for (let version = 0; ; await pause(PAUSE_MS, () => mayHearMore(engine, id))) {
+    let card = await progress.show(id);
+    if (card.isWindingUp) {
+      await pause(RACE_MS, () => engine.card(id)!.isWindingUp);
+      card = await progress.show(id);
+    }
     const hasEnded = isOver(card);
     const mustAnswer = card.question !== undefined && !stop.isWanted;
     onChange?.(card, hasEnded || mustAnswer);
@@ -72,10 +77,10 @@ export async function followOperation(
   }
 }
 
-async function pause(engine: Engine, id: string): Promise<void> {
-  const end = performance.now() + PAUSE_MS;
+async function pause(milliseconds: number, isWorthIt: () => boolean): Promise<void> {
+  const end = performance.now() + milliseconds;
   do await sleep(1);
-  while (performance.now() < end && mayHearMore(engine, id));
+  while (performance.now() < end && isWorthIt());
 }
 
 /** On a transport that calls share, no answer has an end. */

@@ -11,9 +11,11 @@ import {
   everythingStdio,
 } from '../../../e2e/servers';
 import { dashes, toolCall } from '../../../e2e/support/command-line';
+import { chunk, heldStream, update } from '../../../e2e/support/in-process/a2a';
 import { scratchFolder, wirelens } from '../../../e2e/support/in-process/command';
 import { serve } from '../../../e2e/support/in-process/engine';
 import {
+  agentMock,
   answering,
   mcpMock,
   modernMock,
@@ -21,6 +23,7 @@ import {
   requestsFor,
   sendError,
   sendResult,
+  task,
   textResult,
 } from '../../../e2e/support/wire';
 
@@ -88,8 +91,18 @@ it('does not repeat an answer that is refused', async () => {
 it('follows an agent’s task to its end, and prints it whole', async () => {
   const { url } = await serve(startA2aAgent());
   const message = { messageId: 'm1', role: 'ROLE_USER', parts: [{ text: 'slow 3 1' }] };
-  const { task } = JSON.parse((await call(url, 'SendStreamingMessage', JSON.stringify({ message }))).stdout);
-  expect([task.status.state, task.artifacts[0].parts.length]).toEqual(['TASK_STATE_COMPLETED', 3]);
+  const { stdout } = await call(url, 'SendStreamingMessage', JSON.stringify({ message }));
+  const { status, artifacts } = JSON.parse(stdout).task;
+  expect([status.state, artifacts[0].parts.length]).toEqual(['TASK_STATE_COMPLETED', 3]);
+});
+
+it('reads a stream to its end, though that comes a moment after the task’s', async () => {
+  const stream = heldStream({ task: task('WORKING') }, update('COMPLETED'));
+  const lingering = (got, res) => (stream(got, res), setTimeout(stream.end, 50, chunk('late')));
+  const { url } = await serve(startMock(agentMock({ SendStreamingMessage: lingering })));
+  const file = scratchFolder().path('call.wirelens');
+  await call(url, 'message', 'hi', '--save', file);
+  expect((await wirelens('rows', file, '--filter', 'method:artifactUpdate')).stdout).toContain('late');
 });
 
 it('prints an agent’s question and exits 1, unless a flag answers it', async () => {

@@ -1,3 +1,4 @@
+import { isWindingUp } from '../../model/exchanges/exchange';
 import { steppedIn, type SteppedIn } from '../../model/interventions/wording';
 import type { Action } from '../../model/operations/action';
 import { excerpt, partsText, partText, type Excerpt, type Part } from '../../model/operations/content';
@@ -30,6 +31,8 @@ export interface CardView extends Identifiers, Status, CallView {
   isAgent: boolean;
   question: Question | undefined;
   isQueued: boolean;
+  /** It has ended, but its stream has not. */
+  isWindingUp: boolean;
   /** Milliseconds since the server last sent anything about it. */
   idleFor: number;
   /** Why it still waits, though what may be its answer has come. */
@@ -139,6 +142,7 @@ function cardView(context: EngineContext, operation: Operation): CardView {
     question: question && clipped(question),
     expiredQuestion: operation.expiredQuestion && clipped(operation.expiredQuestion),
     isQueued: !operation.wasSent,
+    isWindingUp: isWindingUp(operation),
     idleFor:
       state === 'working' && isLive && !interference?.open.size && !interference?.alteration
         ? context.recorder.now() - Math.max(lastHeardAt, trail.at(-1)!.at, interference?.latest.at ?? 0)

@@ -1,7 +1,7 @@
 /** One test while it runs: sends its request, makes its moves at the right moments, and waits for its outcome. */
 import { messageIn } from '../../formats/project/message';
 import { RACE_MS } from '../../model/checks/race';
-import { isOpen, type Exchange } from '../../model/exchanges/exchange';
+import { isWindingUp } from '../../model/exchanges/exchange';
 import type { Operation } from '../../model/operations/operation';
 import { isActive, isFinal, isWaiting } from '../../model/operations/states';
 import { controllerOf, type EngineContext } from '../context';
@@ -126,9 +126,7 @@ export class Attempt {
     const { operation, watcher } = this;
     const isDone = (): boolean => this.isResting && !(isWaiting(operation.state) && mayYetMove());
     await watcher.until(isDone, this.patience);
-    // A stream may go on after its final state, with content that is only there.
-    const hasClosed = (): boolean => !operation.stream || !isOpen(operation.stream as Exchange);
-    if (isFinal(operation.state) && operation.state !== 'canceled') await watcher.until(hasClosed, RACE_MS);
+    await watcher.until(() => !isWindingUp(operation), RACE_MS);
     return this.isResting;
   }
 

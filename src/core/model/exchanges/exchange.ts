@@ -14,6 +14,7 @@ import type { Pauses } from '../checks/pauses';
 import type { Interference } from '../interventions/intervention';
 import type { Action } from '../operations/action';
 import type { Moment, Operation, ExchangeRef } from '../operations/operation';
+import { isFinal } from '../operations/states';
 import type { Unread } from './unread';
 
 /** One request and its response. A message on a channel has no response of its own, and never closes. */
@@ -123,6 +124,10 @@ export const isOnChannel = ({ carrier }: ExchangeRef): boolean => carrier?.reque
 /** Whether more can still come of it. */
 export const isOpen = (exchange: ExchangeRef): boolean =>
   !(isOnChannel(exchange) ? exchange.carrier! : exchange).close;
+
+/** A stream may go on after its task has ended: with gRPC's status, or with content that is only there. */
+export const isWindingUp = ({ state, stream }: Operation): boolean =>
+  isFinal(state) && state !== 'canceled' && stream !== undefined && isOpen(stream);
 
 /** HTTP+SSE: the POST was accepted, and its answer is still to come on the stream. */
 export const awaitsCarrier = (exchange: Exchange): boolean =>
