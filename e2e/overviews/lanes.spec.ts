@@ -1,5 +1,7 @@
-import { startFlood, startModernMcp } from '../servers';
+import { startModernMcp } from '../servers';
+import { startSocketMock } from '../servers/mcp/socket-mock';
 import { expect, test } from '../support/fixtures';
+import { textResult } from '../support/wire';
 
 test.use({ withoutMonaco: true });
 
@@ -103,33 +105,17 @@ async function zoomAndPan({ app, page }) {
   await expect(app.selectedRow).toContainText('Cancel');
 }
 
-test('the lanes’ axis is dragged over, zoomed and panned', async ({ app, page, serve }) => {
-  await app.connectByScript((await serve(startModernMcp())).url);
-  await app.showOverview('Lanes');
-  await expect(page.getByText('Each call or task that you send gets a lane here.')).toBeVisible();
-  await test.step('dragging over a range filters to it, and keeps the rest of the filter', () =>
-    filterByDragging({ app, page }));
-  await test.step('in a narrow window, a lane’s outcome can be read, fitted or zoomed to', () =>
-    readOutcome({ app, page }));
-  await test.step('the axis follows running work until it is zoomed or panned, and again on request', () =>
-    zoomAndPan({ app, page }));
-});
-
-test('every operation has a lane, and one selection holds in lanes, rows and cards', async ({
-  app,
-  page,
-  serve,
-}) => {
-  const { url } = await serve(startFlood({ tools: 102 }));
+async function selectAmongMany({ app, page, serve }) {
+  const answer = ({ body: { id, params } }, send) => send({ id, result: textResult(`${params.name} done`) });
+  const { url } = await serve(startSocketMock({ 'tools/call': answer }));
   await page.evaluate(async (address) => {
     const { id } = await window.wirelens.connect(address);
-    const names = Array.from({ length: 100 }, (_, index) => `tool_${String(index + 2).padStart(5, '0')}`);
+    const names = Array.from({ length: 98 }, (_, index) => `tool_${index + 3}`);
     await Promise.all(
       names.map((name) => window.wirelens.request(id, 'tools/call', { name, arguments: {} })),
     );
   }, url);
-  await app.showOverview('Lanes');
-  await expect(lanes(page).last()).toHaveAccessibleName(/^tool_00101, completed/);
+  await expect(lanes(page).last()).toHaveAccessibleName(/^tool_100, completed/);
   await expect(lanes(page).last()).toBeInViewport();
   await expect(lanes(page).last()).toHaveAttribute('aria-setsize', '100');
   expect(await lanes(page).count()).toBeLessThan(20);
@@ -144,12 +130,29 @@ test('every operation has a lane, and one selection holds in lanes, rows and car
   }
 
   await region(page).getByRole('listbox').press('Home');
-  await expectSelected('tool_00002');
+  await expectSelected('slow');
+  await expect(selected(page)).toHaveAttribute('aria-posinset', '1');
   await page.keyboard.press('ArrowDown');
-  await expectSelected('tool_00003');
-  await app.cards.getByRole('heading', { name: 'tool_00005' }).click();
-  await expectSelected('tool_00005');
-  await app.filter.fill('"tool_00050 done"');
-  await app.row('tool_00050 done').click();
-  await expectSelected('tool_00050');
+  await expect(selected(page)).toHaveAttribute('aria-posinset', '2');
+  await page.keyboard.press('ArrowDown');
+  await expectSelected('tool_3');
+  await app.cards.getByRole('heading', { name: 'tool_5', exact: true }).click();
+  await expectSelected('tool_5');
+  await app.filter.fill('"tool_50 done"');
+  await app.row('tool_50 done').click();
+  await expectSelected('tool_50');
+}
+
+test('lanes are dragged over, zoomed, panned and selected', async ({ app, page, serve }) => {
+  await app.connectByScript((await serve(startModernMcp())).url);
+  await app.showOverview('Lanes');
+  await expect(page.getByText('Each call or task that you send gets a lane here.')).toBeVisible();
+  await test.step('dragging over a range filters to it, and keeps the rest of the filter', () =>
+    filterByDragging({ app, page }));
+  await test.step('in a narrow window, a lane’s outcome can be read, fitted or zoomed to', () =>
+    readOutcome({ app, page }));
+  await test.step('the axis follows running work until it is zoomed or panned, and again on request', () =>
+    zoomAndPan({ app, page }));
+  await test.step('every operation has a lane, and one selection holds in lanes, rows and cards', () =>
+    selectAmongMany({ app, page, serve }));
 });

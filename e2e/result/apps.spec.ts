@@ -1,35 +1,20 @@
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { startMock } from '../servers';
-import { appMock, officialAppServer } from '../servers/mcp/app-mock';
+import { appMock, startOfficialApp } from '../servers/mcp/app-mock';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
 
-test('runs the official apps, and asks before their calls', async ({ ui, page, companion }, testInfo) => {
-  const config = testInfo.outputPath('mcp.json');
-  const mcpServers = {
-    clock: officialAppServer('basic-vanillajs'),
-    monitor: officialAppServer('system-monitor'),
-  };
-  writeFileSync(config, JSON.stringify({ mcpServers }));
-  await companion('--config', config);
-  await expect.poll(() => page.evaluate(() => window.wirelens.connections())).toHaveLength(2);
-  async function run(server, name) {
-    await page.evaluate(
-      async ([index, tool]) =>
-        window.wirelens.request((await window.wirelens.connections())[index].id, 'tools/call', {
-          name: tool,
-          arguments: {},
-        }),
-      [server, name],
-    );
+test('runs the official apps, and asks before their calls', async ({ app: ui, page, serve }) => {
+  async function run(server, tool) {
+    await ui.connectByScript((await serve(startOfficialApp(server))).url);
+    await ui.callByScript(tool);
     await ui.button('Run app').click();
   }
   const app = ui.mcpApp;
   const calls = async () => (await ui.operations()).filter(({ method }) => method === 'tools/call');
 
-  await run(0, 'get-time');
+  await run('basic-vanillajs', 'get-time');
   await expect(app.getByText(/^\d{4}-\d\d-\d\dT/)).toBeVisible();
   await app.getByRole('button', { name: 'Get Server Time' }).click();
   await expect(page.getByRole('group', { name: 'The app asks' })).toContainText('get-time');
@@ -45,7 +30,7 @@ test('runs the official apps, and asks before their calls', async ({ ui, page, c
   await page.getByRole('combobox', { name: 'App’s display mode' }).selectOption('Floating');
   await expect.poll(() => ui.texts('host-context-changed')).toContain('"displayMode":"pip"');
 
-  await run(1, 'get-system-info');
+  await run('system-monitor', 'get-system-info');
   await ui.button('Allow for this app').click();
   await expect(app.getByText(/\d+%/).first()).toBeVisible();
   await page.getByRole('combobox', { name: 'App’s display mode' }).selectOption('Full screen');
@@ -109,7 +94,8 @@ test('an app reaches only what it declared', async ({ page, cli, serve, companio
   const content = { text: misbehaving({ declared, undeclared, companion }), _meta: { ui: { csp } } };
   const server = await serve(startMock(appMock(content)));
   // Not through `ui`, which fails a test at any breach of a policy.
-  await page.goto(await cli([server.url, '--port', companionPort]).pageUrl());
+  const screen = new Screen(page);
+  await screen.open(await cli([server.url, '--port', companionPort]).pageUrl());
   await page.getByRole('option', { name: 'show' }).click();
   await page.getByRole('button', { name: 'Send' }).click();
 
@@ -121,7 +107,7 @@ test('an app reaches only what it declared', async ({ page, cli, serve, companio
   await expect(page.locator('iframe')).toHaveCount(0);
   await runApp.click();
 
-  const app = new Screen(page).mcpApp;
+  const app = screen.mcpApp;
   await expect(app.getByRole('heading')).toHaveText(`Worked: declared. Saw: ${companion}/app-sandbox.html`);
   await app.getByRole('button', { name: 'Leave' }).click({ noWaitAfter: true });
   await expect(page.getByText('The app has ended.')).toContainText('leave its page');

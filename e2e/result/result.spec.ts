@@ -2,7 +2,7 @@ import { startMock } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { answering, mcpMock, sendResult, textResult } from '../support/wire';
 
-async function readEachWay({ app, page, serve }) {
+async function readEachWay({ app, page, answerWith }) {
   let runs = 0;
   function orders(got, res) {
     const rows = Array.from({ length: 300 }, (_, n) => ({
@@ -12,13 +12,13 @@ async function readEachWay({ app, page, serve }) {
     }));
     sendResult(res, got, textResult(`{"account":9007199254740993,"orders":${JSON.stringify(rows)}}`));
   }
-  await app.connect(`${(await serve(startMock(mcpMock({ 'tools/call': orders })))).url}/mcp`);
+  answerWith(orders);
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
   const result = page.getByRole('region', { name: 'Result' });
   const [table, tree] = [result.getByRole('grid'), result.getByRole('tree')];
   const find = result.getByRole('searchbox', { name: 'Find in result' });
-  await app.call('probe');
+  await app.callByScript('orders');
 
   await expect(table.getByRole('columnheader')).toHaveText(['id', 'to.city', 'total']);
   await table.getByRole('columnheader', { name: 'total' }).click();
@@ -28,7 +28,7 @@ async function readEachWay({ app, page, serve }) {
   await expect(result).toContainText('1 of 1');
   await expect(table.locator('mark')).toBeInViewport();
 
-  await app.call('probe');
+  await app.callByScript('orders');
   await expect(table.locator('[data-change]')).toHaveText('250.5');
   await expect(table.locator('mark')).toBeInViewport();
   await expect(table.getByRole('columnheader', { name: 'total' })).toHaveAttribute('aria-sort', 'descending');
@@ -55,11 +55,10 @@ async function readEachWay({ app, page, serve }) {
   await expect(result).toContainText('{"account":9007199254740993,"orders":[{"id":"o-0"');
 }
 
-async function zoomImage({ app, page, serve }) {
+async function zoomImage({ app, page, answerWith }) {
   const data = btoa('<svg xmlns="http://www.w3.org/2000/svg" width="2000" height="500"/>');
-  const picture = answering({ content: [{ type: 'image', mimeType: 'image/svg+xml', data }] });
-  await app.connectByScript(`${(await serve(startMock(mcpMock({ 'tools/call': picture })))).url}/mcp`);
-  await app.callByScript('probe');
+  answerWith(answering({ content: [{ type: 'image', mimeType: 'image/svg+xml', data }] }));
+  await app.callByScript('picture');
   const figure = page.getByRole('region', { name: 'Result' }).getByRole('figure');
   const image = figure.locator('img');
   await expect(figure).toContainText('2000 × 500');
@@ -73,13 +72,10 @@ async function zoomImage({ app, page, serve }) {
   expect((await image.boundingBox()).width).toBe(fitted);
 }
 
-async function showChanges({ app, page, serve }) {
+async function showChanges({ app, page, answerWith }, tools, connection) {
   const result = page.getByRole('region', { name: 'Result' });
-  const tools = [{ name: 'probe', description: 'Lists orders', inputSchema: { type: 'object' } }];
   const orders = [38, 55.5, 104.5].map((total, index) => ({ id: `ord-${index}`, total }));
-  const list = (received, res) => sendResult(res, received, textResult(JSON.stringify({ orders })));
-  const server = await serve(startMock(mcpMock({ 'tools/list': answering({ tools }), 'tools/call': list })));
-  const connection = await app.connectByScript(`${server.url}/mcp`);
+  answerWith((received, res) => sendResult(res, received, textResult(JSON.stringify({ orders }))));
   await app.callByScript('probe');
   await app.expectState('completed');
 
@@ -110,9 +106,23 @@ async function showChanges({ app, page, serve }) {
 }
 
 test('Result shows what changed, and a result in several ways', async ({ app, page, serve }) => {
+  const tools = ['probe', 'picture', 'orders'].map((name) => ({
+    name,
+    description: 'Lists orders',
+    inputSchema: { type: 'object' },
+  }));
+  let answer;
+  const answerWith = (handler) => (answer = handler);
+  const server = await serve(
+    startMock(
+      mcpMock({ 'tools/list': answering({ tools }), 'tools/call': (received, res) => answer(received, res) }),
+    ),
+  );
+  const connection = await app.connectByScript(server.url);
+
   await test.step('what an edit changed, in the catalog and in the call', () =>
-    showChanges({ app, page, serve }));
-  await test.step('an image zooms by pointer and by key', () => zoomImage({ app, page, serve }));
+    showChanges({ app, page, answerWith }, tools, connection));
+  await test.step('an image zooms by pointer and by key', () => zoomImage({ app, page, answerWith }));
   await test.step('a table, a tree and text, which the next run leaves as they were', () =>
-    readEachWay({ app, page, serve }));
+    readEachWay({ app, page, answerWith }));
 });

@@ -1,6 +1,6 @@
-import { startA2aAgent, startMock } from '../servers';
+import { startMock } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { answering, mcpMock } from '../support/wire';
+import { agentMock, answering, mcpMock } from '../support/wire';
 
 test.use({ withoutMonaco: true });
 
@@ -74,7 +74,11 @@ async function compareMessagesAndRecording({ app, page, serve }) {
 }
 
 async function compareConnections({ app, page, serve }) {
-  const connectTo = async (starting) => app.connectByScript((await serve(starting)).url);
+  async function connectTo(starting) {
+    const { url } = await serve(starting);
+    await app.connectByScript(url);
+    await expect(app.connections.getByTitle(url)).toHaveAttribute('aria-pressed', 'true');
+  }
   function listing(length) {
     const tools = Array.from({ length }, (_, index) => ({
       name: `tool_${index}`,
@@ -85,7 +89,7 @@ async function compareConnections({ app, page, serve }) {
 
   await test.step('starts with two of one protocol', async () => {
     await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
-    await connectTo(startA2aAgent());
+    await connectTo(startMock(agentMock()));
     await connectTo(listing(70));
     await app.button('Compare catalogs').click();
     await expect(compare(page).locator('option:checked')).toHaveText([/^1 /, /^3 /]);

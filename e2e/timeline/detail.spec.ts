@@ -68,8 +68,13 @@ test('Detail shows what a server sends, as it was sent', async ({ app, page, ser
   await test.step('a word at the end of a payload that is shown in part', async () => {
     second.answer(`${'lorem ipsum '.repeat(20_000)}zebra one, zebra two`);
     await app.row('lorem ipsum').click();
-    await app.detail.locator('[data-editor=monaco]').click();
+    await app.detail
+      .locator('[data-editor=monaco]')
+      .filter({ hasText: /lorem\sipsum/ })
+      .click();
     await page.keyboard.press('ControlOrMeta+f');
+    const find = app.detail.getByRole('textbox', { name: 'Find in this row' });
+    await expect(find).toBeFocused();
     await page.keyboard.type('ZEBRA');
     await expect(app.detail).toContainText('1 of 2');
     await expect(app.detail.locator('mark')).toBeInViewport();
@@ -83,7 +88,7 @@ test('Detail shows what a server sends, as it was sent', async ({ app, page, ser
       await expect(app.detail).toContainText(`${source}, around the match`);
       await expect(app.detail.locator('mark')).toHaveText('zebra');
     }
-    await app.detail.getByRole('textbox', { name: 'Find in this row' }).fill('okapi');
+    await find.fill('okapi');
     await expect(app.detail).toContainText('No results');
     await page.keyboard.press('Escape');
     await expect(app.detail.getByRole('search')).toHaveCount(0);

@@ -1,8 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import { startFlood } from '../servers';
+import { startFlood, startMock } from '../servers';
+import { logEvent, resultEvent } from '../servers/flood/wire';
 import { expect, test } from '../support/fixtures';
+import { mcpMock, openStream } from '../support/wire';
 
 const rowCount = async (app) => Number(await app.timeline.getAttribute('aria-rowcount'));
+
+async function untilMoreRows(app, count) {
+  const before = await rowCount(app);
+  await expect.poll(() => rowCount(app), { intervals: [50] }).toBeGreaterThan(before + count);
+}
 
 async function scrollBy(app, pixels) {
   await app.timeline.hover();
@@ -45,12 +52,15 @@ test.describe('on a 2× screen', () => {
       await expect(app.card).toContainText(`flood done ${COUNT}`);
       await expect(app.row(`seq=${COUNT} `)).toBeInViewport();
       expect(await app.timeline.getByRole('row').count()).toBeLessThan(120);
-      const events = await page.evaluate(async () => {
-        const { total, rows } = await window.wirelens.rows({ filter: 'method:notifications/message' });
-        const wrong = rows.filter(({ text }, i) => text.length !== 200 || !text.includes(`seq=${i + 1} `));
-        return { total, wrong: wrong.length };
-      });
-      expect(events).toEqual({ total: COUNT, wrong: 0 });
+      const all = await page.evaluate(() =>
+        window.wirelens.rows({ filter: 'method:notifications/message', limit: 0 }),
+      );
+      expect(all.total).toBe(COUNT);
+      // At least one from each segment of the store. src/core/workspace/workspace.test.ts reads every one.
+      const thousandths = await app.rows('"000 sent="');
+      expect(thousandths.map(({ text }) => [Number(/seq=(\d+) /.exec(text)[1]), text.length])).toEqual(
+        Array.from({ length: COUNT / 1000 }, (_, index) => [(index + 1) * 1000, 200]),
+      );
     });
 
     await test.step('both ends can be reached, by keys and by wheel', async () => {
@@ -92,65 +102,25 @@ test.describe('on a 2× screen', () => {
 
 async function readLargeResults({ app, page }) {
   await app.filter.fill('method:tools/call kind:response');
-  await app.callByScript('big', { megabytes: 10 });
+  await app.callByScript('big', { megabytes: 3.5 });
   await app.unfold();
   await expect(app.card).toContainText('more characters');
-  await app.row('big done 10').click();
-  await expect(app.detail).toContainText('Only the start of 10.1 MB');
+  await app.row('big done 3.5').click();
+  await expect(app.detail).toContainText('Only the start of 3.5 MB');
   const download = page.waitForEvent('download');
   await app.detail.getByRole('button', { name: 'Save' }).click();
   const saved = JSON.parse(await readFile(await (await download).path(), 'utf8'));
-  expect(saved.result.content[0].text).toHaveLength(10_000_012);
+  expect(saved.result.content[0].text).toHaveLength(3_500_013);
 
   await app.timeline.press('c');
-  await app.callByScript('big', { megabytes: 3 });
-  await app.row('big done 3').click();
+  await app.callByScript('big', { megabytes: 1 });
+  await app.row('big done 1').click();
   const compare = page.getByRole('region', { name: 'Compare' });
-  await expect(compare).toContainText('They differ: 70,001 changes');
-  await expect(compare.locator('[data-change]').first()).toContainText('line 1 big done 10 → big done 3');
+  await expect(compare).toContainText('They differ: 25,001 changes');
+  await expect(compare.locator('[data-change]').first()).toContainText('line 1 big done 3.5 → big done 1');
 }
 
-test('follows the tail until the user scrolls, and can be used in a flood and on large results', async ({
-  app,
-  page,
-}) => {
-  const follow = page.getByRole('button', { name: 'Follow' });
-  await app.callByScript('flood', { count: 100_000, perSecond: 500 });
-  await expect.poll(() => rowCount(app)).toBeGreaterThan(100);
-
-  await test.step('stays where the user has scrolled to', async () => {
-    await expect(follow).toHaveAttribute('aria-pressed', 'true');
-    await scrollBy(app, -1_000_000);
-    await expect(app.row('Connected')).toBeInViewport();
-    const paused = await rowCount(app);
-    await expect.poll(() => rowCount(app)).toBeGreaterThan(paused + 200);
-    await expect(app.row('Connected')).toBeInViewport();
-    await expect(follow).toHaveAttribute('aria-pressed', 'false');
-  });
-
-  await test.step('follows again on request', async () => {
-    await follow.click();
-    await app.press('Cancel');
-    await expect(app.row('stream closed by us')).toBeInViewport();
-  });
-
-  await test.step('filters, shows a row and cancels at 30,000 events a second', async () => {
-    const before = await rowCount(app);
-    await app.callByScript('flood', { count: 2_000_000, perSecond: 30_000 });
-    await expect.poll(() => rowCount(app)).toBeGreaterThan(before + 10_000);
-    await app.filter.fill('method:initialize');
-    await app.row('offers 2025').click();
-    await expect(app.detail).toContainText('protocolVersion');
-    await app.press('Cancel');
-    await expect.poll(async () => (await flood.stats()).cancels).toBe(2);
-    expect((await flood.stats()).finishedAt).toBe(0);
-  });
-
-  await test.step('a large result has a bounded preview, can be saved whole, and is compared', () =>
-    readLargeResults({ app, page }));
-});
-
-test('keeps its place through a new height and a filter', async ({ app, page }) => {
+async function keepPlace({ app, page }) {
   await app.callByScript('flood', { count: 3000 });
   await expect(app.row('seq=3000 ')).toBeInViewport();
 
@@ -203,4 +173,69 @@ test('keeps its place through a new height and a filter', async ({ app, page }) 
     await expect.poll(() => rowCount(app)).toBeGreaterThan(3000);
     await expect(app.row('seq=1500 ')).toBeInViewport();
   });
+}
+
+async function followTail({ app, page, serve }) {
+  const follow = page.getByRole('button', { name: 'Follow' });
+  let onCall;
+  const called = new Promise((resolve) => (onCall = resolve));
+  const server = await serve(
+    startMock(mcpMock({ 'tools/call': ({ body }, res) => onCall([body.id, openStream(res)]) })),
+  );
+  await follow.click();
+  const connection = await app.connectByScript(server.url);
+  await app.callByScript('probe');
+  const [id, stream] = await called;
+
+  /** Events come only while they matter, since the page paints every frame meanwhile. */
+  async function whileStreaming(act) {
+    const timer = setInterval(() => stream.write(logEvent(0, 200).repeat(10)), 10);
+    await act().finally(() => clearInterval(timer));
+  }
+
+  await test.step('stays where the user has scrolled to', async () => {
+    await expect(follow).toHaveAttribute('aria-pressed', 'true');
+    await app.timeline.hover();
+    await whileStreaming(async () => {
+      await expect(app.row('seq=0 ').last()).toBeInViewport();
+      await page.mouse.wheel(0, -1_000_000);
+      await expect(app.row('Connected')).toBeInViewport();
+      await untilMoreRows(app, 200);
+    });
+    await expect(app.row('Connected')).toBeInViewport();
+    await expect(follow).toHaveAttribute('aria-pressed', 'false');
+  });
+
+  await test.step('follows again on request', async () => {
+    await whileStreaming(async () => {
+      await follow.click();
+      await untilMoreRows(app, 100);
+    });
+    stream.end(resultEvent(id, 'the last word'));
+    await expect(app.row('the last word')).toBeInViewport();
+  });
+  await page.evaluate((closing) => window.wirelens.disconnect(closing), connection);
+}
+
+async function useInFlood({ app }) {
+  await app.callByScript('flood', { count: 2_000_000, perSecond: 30_000 });
+  await untilMoreRows(app, 10_000);
+  await app.filter.fill('method:initialize conn:1');
+  await app.row('offers 2025').click();
+  await expect(app.detail).toContainText('protocolVersion');
+  await app.press('Cancel');
+  await expect.poll(async () => (await flood.stats()).cancels).toBe(1);
+  expect((await flood.stats()).finishedAt).toBe(0);
+}
+
+test('keeps its place or follows the tail, and can be used in a flood and on large results', async ({
+  app,
+  page,
+  serve,
+}) => {
+  await test.step('keeps its place through a new height and a filter', () => keepPlace({ app, page }));
+  await test.step('follows the tail until the user scrolls', () => followTail({ app, page, serve }));
+  await test.step('filters, shows a row and cancels at 30,000 events a second', () => useInFlood({ app }));
+  await test.step('a large result has a bounded preview, can be saved whole, and is compared', () =>
+    readLargeResults({ app, page }));
 });

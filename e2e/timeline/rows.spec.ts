@@ -1,5 +1,6 @@
-import { startFlood, startModernMcp, startSocketMcp } from '../servers';
+import { startFlood, startMock, startSocketMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
+import { answering, modernMock, sendResult, textResult } from '../support/wire';
 
 test.use({ withoutMonaco: true });
 
@@ -124,6 +125,19 @@ test('rows are filtered, folded and grouped', async ({ app, page, serve }) => {
   await test.step('rows fold and group, by pointer and by keys', () => foldAndGroup({ app, page }));
 });
 
+/** Its task is done at the fourth poll. */
+function startPolledTask() {
+  const task = { taskId: 't1', status: 'working', pollIntervalMs: 100 };
+  const done = { ...task, status: 'completed', result: textResult('done') };
+  let polls = 0;
+  return startMock(
+    modernMock({
+      'tools/call': answering({ resultType: 'task', ...task }),
+      'tasks/get': (received, res) => sendResult(res, received, ++polls < 4 ? task : done),
+    }),
+  );
+}
+
 test('the selection follows a request to its response, through folds and filters', async ({
   app,
   page,
@@ -174,8 +188,9 @@ test('the selection follows a request to its response, through folds and filters
   });
 
   await test.step('revealing a row opens the fold that it is in', async () => {
-    await app.connectByScript((await serve(startModernMcp())).url);
-    await app.callByScript('job', { steps: 600 });
+    await app.connectByScript((await serve(startPolledTask())).url);
+    await app.callByScript('probe');
+    await app.expectState('completed');
     await app.filter.fill('method:tasks/get');
     await app.row(/\d+ polls/).click();
     await page.keyboard.press('ArrowLeft');

@@ -1,6 +1,6 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { answering, greeting, mcpMock, sendError, sendResult, textResult } from '../../support/wire';
+import { startRecorder } from '../http/recorder';
+import { acceptSockets } from '../http/sockets';
 
 export const APP_URI = 'ui://mock/app';
 
@@ -29,8 +29,17 @@ export const appMock = (content, handlers = {}) =>
     ...handlers,
   });
 
-/** One of the example servers of MCP Apps, as an entry of a config. */
-export function officialAppServer(name) {
-  const main = createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}`);
-  return { command: process.execPath, args: [join(dirname(main), 'index.js'), '--stdio'] };
+/** One of the example servers of MCP Apps. On a WebSocket, it needs no process of its own. */
+export async function startOfficialApp(name) {
+  const { createServer } = await import(`@modelcontextprotocol/server-${name}`);
+  const { onUpgrade } = acceptSockets('/mcp', 'mcp', (peer) => {
+    const transport = {
+      start: async () => peer.onText(({ body }) => transport.onmessage(body)),
+      send: async (message) => peer.socket.send(JSON.stringify(message)),
+      close: async () => peer.socket.close(),
+    };
+    void createServer().connect(transport);
+  });
+  const server = await startRecorder(({ res }) => res.writeHead(404).end(), { cors: true, onUpgrade });
+  return { ...server, url: `${server.url.replace('http', 'ws')}/mcp` };
 }

@@ -47,7 +47,7 @@ it('keeps what came during a slow write, when the capture is closed', async () =
   expect(workspace.engine.operations()).toMatchObject([{ output: '3' }]);
 });
 
-it('holds a flood back to the pace of the store', async () => {
+it('holds a flood back to the pace of the store, and has each event whole and in order', async () => {
   const backlogs = [];
   const { workspace, call } = await working(startFlood(), {
     async beforeWrite(writing) {
@@ -58,6 +58,10 @@ it('holds a flood back to the pace of the store', async () => {
   });
   await call('flood', { count: 200_000 });
   expect(Math.max(...backlogs)).toBeLessThan(workspace.engine.totals().bytes / 2);
+
+  const { total, rows } = await workspace.engine.rows({ filter: 'method:notifications/message' });
+  const wrong = rows.filter(({ text }, i) => text.length !== 200 || !text.includes(`seq=${i + 1} `));
+  expect({ total, wrong: wrong.length }).toEqual({ total: 200_000, wrong: 0 });
 }, 30_000);
 
 it('warns once before it lets go of a capture that could not be kept', async () => {
