@@ -38,6 +38,7 @@ test('arguments are edited in a form or as JSON', async ({ app, page, serve }) =
     await page.keyboard.press('ControlOrMeta+k');
     await expect(palette(page)).toBeVisible();
     await page.keyboard.press('Escape');
+    await expect(app.field('Arguments as JSON')).toBeFocused();
     await page.keyboard.type('e');
     await expect(app.composer.locator('.monaco-editor')).toContainText('?twe');
     await page.keyboard.press('F6');
@@ -58,7 +59,7 @@ test('arguments are edited in a form or as JSON', async ({ app, page, serve }) =
     await typeJson(app, '{"q":2,}');
     await app.button('Send').click();
     await expect(app.composer).toContainText('line 1, column 8');
-    expect(sentTexts()).toEqual([expect.stringContaining('"arguments":{"count":0}')]);
+    await expect.poll(sentTexts).toEqual([expect.stringContaining('"arguments":{"count":0}')]);
   });
 
   await test.step('Monaco completes from the tool’s schema, and sends on Ctrl+Enter', async () => {

@@ -42,9 +42,11 @@ async function contradictHeader({ app, serve }) {
     .first()
     .click();
   await reuse(app, 'Edit as raw bytes');
+  await expect(app.field('Headers')).toHaveValue(/north/);
   await app.field('Headers').fill((await app.field('Headers').inputValue()).replace('north', 'south'));
   await app.send();
   await app.expectState('failed');
+  await expect(app.row(/tools\/call.*regional/)).toHaveCount(2);
   await app.row('tools/call').last().click();
   await expect(app.detail.locator('mark')).toHaveText('south');
   await expect(app.detail).toContainText('the body calls for “north”');

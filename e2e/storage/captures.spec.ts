@@ -51,7 +51,8 @@ test('captures can be listed, named, reopened and deleted', async ({ app, page, 
 
   await test.step('deleting permanently leaves nothing in the store', async () => {
     for (const left of [1, 0]) {
-      if (!(await app.captures.first().isVisible())) await app.button('Captures').click();
+      await expect(app.captures.or(app.notice('Deleted'))).toHaveCount(0);
+      await app.button('Captures').click();
       await app.captures.first().getByRole('button', { name: 'Delete' }).click();
       await app.button('Delete for good').click();
       await expect.poll(async () => (await readDatabase(page)).stores.captures).toHaveLength(left);
@@ -73,15 +74,17 @@ test('two tabs each keep their own capture, and cannot touch the other’s', asy
   const other = new Screen(await context.newPage());
   await other.page.goto(site.url);
   await add(other, server, 222);
-  await app.callByScript('add', { a: 333, b: 0 });
-  await app.expectState('completed');
-  await Promise.all([untilKept(app.page), untilKept(other.page)]);
+  await untilKept(other.page);
 
   await other.button('Captures').click();
   const theirs = other.captures.filter({ has: other.button('Open') });
   await theirs.getByRole('button', { name: 'Open' }).click();
   await expect(other.page.getByText('open in another tab')).toBeVisible();
   await theirs.getByRole('button', { name: 'Delete' }).click();
+  // Deleting waits a while for the capture to come free, and the first tab goes on meanwhile.
+  await app.callByScript('add', { a: 333, b: 0 });
+  await app.expectState('completed');
+  await Promise.all([untilKept(app.page), untilKept(other.page)]);
   await expect(other.page.getByText('open in another tab')).toBeVisible();
 
   await Promise.all([app.page.reload(), other.page.reload()]);
@@ -112,7 +115,8 @@ test.describe('a store', () => {
     const { origin } = new URL(site.url);
     await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 100_000 });
     await page.goto(site.url);
-    await app.connectByScript((await serve(startFlood())).url);
+    const flood = await serve(startFlood());
+    await app.connectByScript(flood.url);
 
     await test.step('full', async () => {
       // Three times as much as stays in memory.
@@ -149,9 +153,11 @@ test.describe('a store', () => {
           throw new DOMException('denied', 'SecurityError');
         };
       });
-      await add(app, await serve(startModernMcp()), 111);
+      await app.connectByScript(flood.url);
+      await app.callByScript('flood', { count: 2 });
+      await app.expectState('completed');
       await expect(app.notice('storage is unavailable (denied)')).toBeVisible();
-      expect(await app.exported('wirelens')).toContain('111');
+      expect(await app.exported('wirelens')).toContain('flood done 2');
     });
   });
 });

@@ -1,9 +1,9 @@
-import { writeFileSync } from 'node:fs';
-import { startA2aAgent, startMock, startSessionMcp } from '../servers';
+import { startMock, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { readDatabase, untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock, requestsFor, textResult } from '../support/wire';
-import { reconnect, reloadAsNewTab, showConnection } from './reconnect';
+import { editAndResend, expectMarked } from './drafts';
+import { reconnect, reloadAsNewTab } from './reconnect';
 
 test.use({ withoutMonaco: true });
 
@@ -38,17 +38,6 @@ async function pickRawRequest(app) {
   await app.pick('Raw request');
 }
 
-async function editAndResend(app, row) {
-  await app.row(row).first().click();
-  await app.detail.getByRole('button', { name: 'Reuse' }).click();
-  await app.page.getByRole('menuitem', { name: 'Edit and resend' }).click();
-}
-
-async function expectMarked(field, text) {
-  await expect(field).toHaveValue(text);
-  await expect(field).toHaveAttribute('aria-invalid', 'true');
-}
-
 /** Leaves a recent input, a saved one and a draft for `quote`, a raw draft, and `other` open with a draft. */
 async function leaveDrafts(app, page) {
   await app.call('quote', { qty: 40 });
@@ -71,11 +60,7 @@ async function leaveDrafts(app, page) {
   await untilKept(page);
 }
 
-test('drafts, recent and saved inputs outlast a reload, with secrets that the database never holds', async ({
-  app,
-  page,
-  serve,
-}) => {
+async function outlastReload({ app, page, serve }) {
   const { url, sent } = await connectToShop({ app, serve });
   await leaveDrafts(app, page);
 
@@ -124,9 +109,10 @@ test('drafts, recent and saved inputs outlast a reload, with secrets that the da
     await expect(page.getByRole('list', { name: 'Recent' }).getByRole('listitem')).toHaveCount(0);
     await expect(app.field('qty')).toHaveValue('');
   });
-});
+}
 
-test('text that is not JSON is kept with its mark, and never sent', async ({ app, page, serve }) => {
+async function keepBrokenText({ app, page, serve }) {
+  const { length: before } = await app.operations();
   const { sent } = await connectToShop({ app, serve });
 
   await test.step('it outlasts another tool and the JSON tab, and nothing is sent in its place', async () => {
@@ -152,7 +138,7 @@ test('text that is not JSON is kept with its mark, and never sent', async ({ app
   await test.step('Edit and resend replaces it, and the draft that it replaced can be had back', async () => {
     await app.field('qty').pressSequentially(',500');
     const typed = await app.field('qty').inputValue();
-    await editAndResend(app, 'tools/call');
+    await editAndResend(app, /tools\/call.*1500/);
     await expect(app.field('qty')).toHaveValue('1500');
 
     await app.button('Saved').click();
@@ -182,97 +168,14 @@ test('text that is not JSON is kept with its mark, and never sent', async ({ app
     await app.press('Steer', card);
     await expectMarked(steps, '1,500');
     await app.press('Steer', card);
-    expect(await app.operations()).toMatchObject([{}, { actions: [] }, {}]);
+    expect((await app.operations()).slice(before)).toMatchObject([{}, { actions: [] }, {}]);
   });
-});
+}
 
-test('what is typed for an agent outlasts a reload at once, beside a draft too large for the tab’s storage', async ({
-  app,
-  page,
-  serve,
-}) => {
-  const [asking, other] = [await serve(startA2aAgent()), await serve(startA2aAgent())];
-  await app.connectByScript(asking.url);
-  await app.messageByScript('ask');
-  await app.expectState('input-required');
-
-  await app.connectByScript(other.url);
-  await app.button('Add a data part').click();
-  await app.field('Data').fill(`{"password":"${PASSWORD}"}`);
-  await untilStored(page, 'password');
-  const file = test.info().outputPath('large.bin');
-  writeFileSync(file, Buffer.alloc(4.5e6));
-  await app.composer.locator('[type=file]').setInputFiles(file);
-  await untilStored(page, 'large.bin');
-  await untilKept(page);
-  await app.field('Message').fill(`password=${PASSWORD}`);
-
-  await showConnection(app, asking);
-  await app.button('Add a data part').click();
-  await app.field('Data').fill('{"half":');
-  await app.cardField('Reply').fill('only the red ones');
-  await page.reload();
-
-  await test.step('a card’s reply and a message’s broken data', async () => {
-    await reconnect(app, 2);
-    await showConnection(app, asking);
-    await expect(app.cardField('Reply')).toHaveValue('only the red ones');
-    await expectMarked(app.field('Data'), '{"half":');
-  });
-
-  await test.step('the large draft is kept, and has crowded out no other', async () => {
-    await showConnection(app, other);
-    await expect(app.field('Message')).toHaveValue(`password=${PASSWORD}`);
-    await expect(app.composer).toContainText('large.bin');
-    await expect(app.composer).toContainText('The secret in a data part was masked');
-  });
-});
-
-test('Edit and resend for an agent', async ({ app, serve }) => {
-  const agent = await serve(startA2aAgent());
-  await app.connectByScript(agent.url);
-
-  await test.step('a resent reply goes to its task, and the next message starts a new one', async () => {
-    await app.message('ask');
-    await app.press('Approve');
-    await app.expectState('completed');
-    await editAndResend(app, /SendStreamingMessage.*yes/);
-    await expect.soft(app.composer.locator('summary').last()).toContainText('Task ');
-    await app.send();
-    await app.message('something else');
-    await app.expectState('completed');
-    const tasks = requestsFor(agent, 'SendStreamingMessage').map(({ body }) => body.params.message.taskId);
-    expect(tasks).toEqual([undefined, expect.any(String), tasks[1], undefined]);
-  });
-
-  await test.step('a message opens in the form, with all that it held', async () => {
-    const message = {
-      messageId: 'm1',
-      role: 'ROLE_USER',
-      contextId: 'c7',
-      parts: [
-        { text: 'echo one' },
-        { data: { qty: 2 }, metadata: { from: 'cart' } },
-        { url: 'https://files.invalid/a.pdf', filename: 'a.pdf', mediaType: 'application/pdf' },
-      ],
-      metadata: { trace: 1 },
-      extensions: ['https://extensions.invalid/x'],
-    };
-    const configuration = { historyLength: 3 };
-    await app.requestByScript('SendMessage', { message, configuration });
-    await app.expectState('completed');
-    await editAndResend(app, 'SendMessage');
-    await expect(app.field('Message')).toHaveValue('echo one');
-    await app.field('Message').fill('echo two');
-    await app.send();
-    await app.expectState('completed');
-    expect(requestsFor(agent, 'SendMessage')[1].body.params).toEqual({
-      message: {
-        ...message,
-        messageId: expect.not.stringMatching(/^m1$/),
-        parts: message.parts.with(0, { text: 'echo two' }),
-      },
-      configuration,
-    });
-  });
+test('a form’s drafts are kept', async ({ app, page, serve }) => {
+  await test.step('drafts, recent and saved inputs outlast a reload, with secrets that the database never holds', () =>
+    outlastReload({ app, page, serve }));
+  await page.keyboard.press('Escape');
+  await test.step('text that is not JSON is kept with its mark, and never sent', () =>
+    keepBrokenText({ app, page, serve }));
 });

@@ -24,7 +24,7 @@ async function download(app) {
   return { name: file.suggestedFilename(), path: await file.path() };
 }
 
-test('a capture can be downloaded', async ({ app, page, serve }) => {
+async function downloadCapture({ app, page, serve }) {
   await test.step('it opens with the same rows, times and states, and sends nothing', async () => {
     const agent = await serve(startA2aAgent());
     await app.connectByScript(agent.url);
@@ -69,11 +69,12 @@ test('a capture can be downloaded', async ({ app, page, serve }) => {
       ...Array(5).fill('notifications/progress'),
     ]);
   });
-});
+}
 
 async function openDuringCall(app, page, server) {
   await app.connectByScript(server.url);
   await app.callByScript('slow', { steps: 600, stepMs: 60_000 });
+  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(1);
   async function pickFile() {
     await app.button('Captures').click();
     await page.locator('input[type=file]').setInputFiles('e2e/fixtures/capture-v1.wirelens');
@@ -132,7 +133,7 @@ async function failLargeImport(app, page) {
   await expect(app.row('tools/call').first()).toBeVisible();
 }
 
-test('opening a file loses nothing unasked, and says what is wrong with it', async ({ app, page, serve }) => {
+async function openFiles({ app, page, serve }) {
   const server = await serve(startModernMcp());
   await test.step('it asks first while a call is running', () => openDuringCall(app, page, server));
 
@@ -165,4 +166,10 @@ test('opening a file loses nothing unasked, and says what is wrong with it', asy
     await app.openFile('whole.wirelens', FIXTURE);
     await failLargeImport(app, page);
   });
+}
+
+test('a capture is downloaded and opened', async ({ app, page, serve }) => {
+  await test.step('it can be downloaded', () => downloadCapture({ app, page, serve }));
+  await test.step('opening a file loses nothing unasked, and says what is wrong with it', () =>
+    openFiles({ app, page, serve }));
 });

@@ -19,12 +19,13 @@ test('a link plays a capture inside the page, and asks before it fetches from el
   await expect(app.alert).toContainText(`fetch a capture from ${new URL(agent.url).host}`);
   await app.button('Not now').click();
 
-  await page.route(`${site.url}agent.wirelens`, (route) => route.fulfill({ body }), { times: 2 });
+  site.extras.set('/agent.wirelens', body);
   await page.evaluate(() => (location.hash = 'mock=agent.wirelens'));
   await app.button('Fetch it').click();
   await expect(page.getByRole('list', { name: 'Recorded calls' })).toBeVisible();
   await page.reload();
   await page.getByRole('list', { name: 'Recorded calls' }).getByRole('button', { name: 'ask' }).click();
+  site.extras.clear();
   await app.press('Approve');
   await expect(app.cards).toHaveText([/approved: yes/]);
 

@@ -1,10 +1,12 @@
-/** src/core/workspace/resume.test.ts has streams, plain calls, and the other ways to a session's id. */
-import { startA2aAgent, startEverything, startFlood, startModernMcp } from '../servers';
+/** src/core/workspace/resume.test.ts has streams and plain calls, and new-tab.spec.ts a session's id. */
+import { startA2aAgent, startFlood, startModernMcp, startSessionMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
 import { readDatabase, startNewCapture, untilStored } from '../support/storage';
 import { requestsFor } from '../support/wire';
 import { reconnect } from './reconnect';
+
+const TOKEN = 'planted-bearer-4f9a2c71e8';
 
 test('a reload sends nothing, and Reconnect picks up what can be picked up', async ({ app, page, serve }) => {
   const [agent, server] = [await serve(startA2aAgent()), await serve(startModernMcp())];
@@ -12,8 +14,11 @@ test('a reload sends nothing, and Reconnect picks up what can be picked up', asy
   const mcpQuestion = app.cardOf(await app.callByScript('job', { steps: 0 }));
   await app.connectByScript(agent.url);
   const a2aQuestion = app.cardOf(await app.messageByScript('ask'));
+  const guarded = await serve(startSessionMcp({ token: TOKEN }));
+  await app.bearerToken.fill(TOKEN);
+  await app.connect(guarded.url);
   for (const card of [mcpQuestion, a2aQuestion]) await app.expectState('input-required', card);
-  for (const text of ['input_required', 'INPUT_REQUIRED']) await untilStored(page, text);
+  for (const text of ['input_required', 'INPUT_REQUIRED', 'confirm_aside']) await untilStored(page, text);
   await app.connections.getByRole('button').first().click();
   const [before, sent] = [await app.rows(), agent.received.length];
   await page.reload();
@@ -29,44 +34,26 @@ test('a reload sends nothing, and Reconnect picks up what can be picked up', asy
     expect(agent.received).toHaveLength(sent);
   });
 
+  await test.step('a token is asked for again, and no stand-in is sent', async () => {
+    await expect(app.bearerToken).toHaveValue('');
+    await app.button('Reconnect').click();
+    await expect(app.alert).toContainText('401');
+    await page.getByRole('textbox', { name: /^Authorization for/ }).fill(TOKEN);
+    await reconnect(app, 3);
+    await app.expectState('completed', app.cardOf(await app.callByScript('add', { a: 1, b: 2 })));
+    expect(requestsFor(guarded, 'tools/call')).toHaveLength(1);
+    expect(JSON.stringify(guarded.received)).not.toContain('MASKED');
+    expect(new Set((await app.exported('wirelens')).match(/Bearer MASKED-\d+/g)).size).toBe(1);
+  });
+
   await test.step('the questions of an A2A task and of a 2026 MCP task can be answered', async () => {
-    await reconnect(app, 2);
     await mcpQuestion.getByRole('textbox', { name: 'value' }).fill('go');
     for (const card of [mcpQuestion, a2aQuestion]) {
       await app.press('Approve', card);
       await app.expectState('completed', card);
     }
-    await expect(app.connections.getByRole('listitem')).toHaveCount(2);
+    await expect(app.connections.getByRole('listitem')).toHaveCount(3);
   });
-});
-
-test('a new tab asks for the session id of a 2025 task, and picks the task up', async ({
-  app,
-  page,
-  serve,
-}) => {
-  const server = await serve(startEverything());
-  await app.connectByScript(server.url);
-  await app.call('simulate-research-query', { topic: 'valves' });
-  await untilStored(page, 'tasks/get');
-  // As in a new tab.
-  await page.addInitScript(() => sessionStorage.removeItem('wirelens true values'));
-  await page.reload();
-
-  const session = requestsFor(server, 'tools/call')[0].headers['mcp-session-id'];
-  await page.getByRole('textbox', { name: /^Session id for/ }).fill(session);
-  expect(JSON.stringify(await readDatabase(page))).not.toContain(session);
-  await app.button('Reconnect').click();
-  await expect(app.card).toContainText('Research Report: valves');
-  await app.expectState('completed');
-  expect(requestsFor(server, 'tools/call')).toHaveLength(1);
-
-  const requests = (await app.exported('wirelens'))
-    .split('\n')
-    .filter((line) => /"request".*tasks\/get/.test(line));
-  expect(new Set(requests.map((line) => /session-id","(.*?)"/i.exec(line)[1]))).toEqual(
-    new Set(['MASKED-1']),
-  );
 });
 
 const captureId = (page) => page.evaluate(() => sessionStorage.getItem('wirelens capture'));
@@ -74,7 +61,8 @@ const captureId = (page) => page.evaluate(() => sessionStorage.getItem('wirelens
 /** Resolves to the capture's id once the store has its second segment. */
 async function floodInto(tab, server) {
   await tab.connectByScript(server.url);
-  await tab.callByScript('flood', { count: 200_000, bytes: 1000, perSecond: 400 });
+  // So fast that a write is nearly always under way, and the page seldom paints.
+  await tab.callByScript('flood', { count: 2_000_000, bytes: 700, perSecond: 6000 });
   const id = await captureId(tab.page);
   const storedRows = async () =>
     new Map((await readDatabase(tab.page, ['captures'])).stores.captures).get(id)?.rows ?? 0;
@@ -84,13 +72,10 @@ async function floodInto(tab, server) {
 
 async function expectNoGap(tab, site, id) {
   // The browser lets go of the earlier tab's lock in its own time.
-  await expect(async () => {
-    await tab.page.goto(site.url);
-    const { length } = await tab.operations();
-    const opened = await captureId(tab.page);
-    await tab.page.evaluate(() => sessionStorage.clear());
-    expect([opened, length]).toEqual([id, 1]);
-  }).toPass();
+  await expect.poll(() => tab.page.evaluate(async () => (await navigator.locks.query()).held)).toEqual([]);
+  await tab.page.goto(site.url);
+  expect(await tab.operations()).toHaveLength(1);
+  expect(await captureId(tab.page)).toBe(id);
   const { total, rows } = await tab.page.evaluate(async () => {
     const filter = 'method:notifications/message';
     const counted = await window.wirelens.rows({ filter, limit: 0 });
@@ -102,16 +87,21 @@ async function expectNoGap(tab, site, id) {
 
 test('a tab that ends in mid-write leaves a capture without a gap', async ({ browser, site, serve }) => {
   const server = await serve(startFlood());
-  // A context of its own, so that a tab's process ends with it.
+  // A context of its own, so that killing its process harms no other test.
   const context = await serve(browser.newContext());
-  const newTab = async () => new Screen(await context.newPage());
+  async function newTab() {
+    const page = await context.newPage();
+    await page.goto(`${site.url}icon.svg`);
+    return new Screen(page);
+  }
   let tab = await newTab();
   await tab.page.goto(site.url);
 
   await test.step('closed', async () => {
     const id = await floodInto(tab, server);
-    await tab.page.close();
+    const closing = tab.page;
     tab = await newTab();
+    await closing.close();
     await expectNoGap(tab, site, id);
   });
 
@@ -119,8 +109,9 @@ test('a tab that ends in mid-write leaves a capture without a gap', async ({ bro
     await startNewCapture(tab);
     const id = await floodInto(tab, server);
     const session = await context.newCDPSession(tab.page);
+    const crashed = tab.page.waitForEvent('crash');
     void session.send('Page.crash').catch(() => {});
-    await tab.page.waitForEvent('crash');
+    await crashed;
     await tab.page.close();
     await expectNoGap(await newTab(), site, id);
   });

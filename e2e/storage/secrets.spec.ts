@@ -4,7 +4,6 @@ import { expect, test } from '../support/fixtures';
 import { random } from '../support/masking/secret-corpus';
 import { lastingText, startNewCapture, storedText, untilKept, untilStored } from '../support/storage';
 import { mcpMock, requestsFor, sendResult, textResult } from '../support/wire';
-import { reconnect, reloadAsNewTab, showConnection } from './reconnect';
 
 test.use({ withoutMonaco: true });
 
@@ -38,7 +37,7 @@ async function closeWhileMasking(app, page) {
   expect(await lastingText(page)).not.toContain(planted('late'));
 }
 
-test('a planted credential is nowhere in storage or in any export', async ({ app, page, serve }) => {
+async function plantEverywhere({ app, page, serve }) {
   const server = await serve(
     startMock(
       mcpMock({
@@ -77,68 +76,7 @@ test('a planted credential is nowhere in storage or in any export', async ({ app
 
   await test.step('the tab asks before it closes, only while it is masking a late secret', () =>
     closeWhileMasking(app, page));
-});
-
-test('secrets are kept for later only when the user asks', async ({ app, page, serve }) => {
-  const server = await serve(startSessionMcp({ token: planted('bearer') }));
-
-  await test.step('the token is asked for again, and no stand-in is sent', async () => {
-    await app.bearerToken.fill(planted('bearer'));
-    await app.connect(server.url);
-    await untilStored(page, 'confirm_aside');
-    await page.reload();
-
-    await expect(app.bearerToken).toHaveValue('');
-    await app.button('Reconnect').click();
-    await expect(app.alert).toContainText('401');
-    await page.getByRole('textbox', { name: /^Authorization for/ }).fill(planted('bearer'));
-    await reconnect(app);
-    await app.callByScript('add', { a: 1, b: 2 });
-    await app.expectState('completed');
-    expect(JSON.stringify(server.received)).not.toContain('MASKED');
-    expect(new Set((await app.exported('wirelens')).match(/Bearer MASKED-\d+/g)).size).toBe(1);
-  });
-
-  await startNewCapture(app);
-  const agent = await serve(startA2aAgent());
-  await app.bearerToken.fill(planted('bearer'));
-  await app.button('Options').click();
-  await page.getByRole('checkbox', { name: 'Keep the credentials' }).check();
-  await page.keyboard.press('Escape');
-  await app.connect(server.url);
-  await app.connectByScript(agent.url);
-  await app.field('Message').fill(`Fetch https://host/?api_key=${planted('draft')}`);
-  for (const text of [planted('bearer'), 'Fetch https://host/?api_key=MASKED-1'])
-    await untilStored(page, text);
-  await untilKept(page);
-  await reloadAsNewTab(page);
-
-  await test.step('the draft comes back masked, and the composer says so', async () => {
-    await showConnection(app, agent);
-    await expect(app.field('Message')).toHaveValue('Fetch https://host/?api_key=MASKED-1');
-    await expect(app.composer).toContainText('Type it again');
-
-    // A second message in the composer would leave no room for the field.
-    await reconnect(app, 2);
-    await app.button('Send').click();
-    await expect(app.button('Allow this text')).toBeVisible();
-    await expect(app.composer).toContainText('nothing was sent');
-    await expect(app.composer.getByText(/masked/)).toHaveCount(1);
-  });
-
-  await test.step('kept credentials work, are in no export, and are forgotten on disconnecting', async () => {
-    await app.connections
-      .getByRole('button', { name: /^Close/ })
-      .last()
-      .click();
-    await expect(app.connections.getByRole('listitem')).toHaveCount(1);
-    await app.callByScript('add', { a: 1, b: 2 });
-    await app.expectState('completed');
-    for (const format of FORMATS) expect(await app.exported(format)).not.toContain('planted');
-    await app.connections.getByRole('button', { name: /^Close/ }).click();
-    await expect.poll(async () => (await storedText(page)).includes('planted')).toBe(false);
-  });
-});
+}
 
 async function copyLastCall(app, page) {
   await app.row('tools/call').first().click();
@@ -153,20 +91,14 @@ async function copyLastCall(app, page) {
   await expect(page.getByText('Copied the payload. Left out: api_key.')).toBeVisible();
 }
 
-test('a copy and an export say what they leave out, and an export masks more on request', async ({
-  app,
-  page,
-  context,
-  serve,
-}) => {
-  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+async function copyAndExport({ app, page, serve }) {
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   const [code, other] = [random(28), random(28)];
   const answer = textResult(`DB_PASSWORD="hunter2"\nWrite down ${code}\nThe spare is ${other}`);
   const server = await serve(
     startMock(mcpMock({ 'tools/call': (received, res) => sendResult(res, received, answer) })),
   );
-  await app.bearerToken.fill('my-secret-token');
-  await app.connect(server.url);
+  await app.connectByScript(server.url, { headers: { Authorization: 'Bearer my-secret-token' } });
   await app.callByScript('probe', { api_key: 'tangerine' });
   await test.step('a copy names what it left out', () => copyLastCall(app, page));
 
@@ -208,4 +140,12 @@ test('a copy and an export say what they leave out, and an export masks more on 
     await app.button('Export').click();
     await expect(list).toContainText(/MASKED-\d+\s*Authorization/);
   });
+}
+
+test('a secret is in no store, copy or export', async ({ app, page, serve }) => {
+  await test.step('a planted credential is nowhere in storage or in any export', () =>
+    plantEverywhere({ app, page, serve }));
+  await startNewCapture(app);
+  await test.step('a copy and an export say what they leave out, and an export masks more on request', () =>
+    copyAndExport({ app, page, serve }));
 });

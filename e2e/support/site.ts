@@ -31,11 +31,14 @@ export async function startSite() {
   });
   const requested: string[] = [];
   const options = { withholdsMonaco: false };
+  /** Files that a test puts beside the page, by their path. `page.route` would turn the browser's cache off. */
+  const extras = new Map<string, string>();
   const server = createServer((req, res) => {
     if (!req.url.startsWith(`${SUB_PATH}/`)) return res.writeHead(404).end();
     req.url = req.url.slice(SUB_PATH.length);
     requested.push(req.url);
     if (options.withholdsMonaco && MONACO.test(req.url)) sendEndlessModule(res);
+    else if (extras.has(req.url)) res.end(extras.get(req.url));
     else files(req, res);
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -44,6 +47,7 @@ export async function startSite() {
     policy,
     requested,
     options,
+    extras,
     close: () => server.close().closeAllConnections(),
   };
 }

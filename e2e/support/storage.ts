@@ -56,28 +56,31 @@ export async function lastingText(page: Page) {
 export const storedText = async (page: Page) =>
   (await lastingText(page)) + (await page.evaluate(() => JSON.stringify(sessionStorage)));
 
-/** Searches in the page, since a large database is slow to hand over. */
-async function isStored(page: Page, text: string) {
-  const dump = await page.evaluateHandle(dumpDatabase);
-  return dump.evaluate((stored, wanted) => JSON.stringify([stored, localStorage]).includes(wanted), text);
+/** Looks in the page, since a large database is slow to hand over. */
+async function inDatabase(page: Page, storeNames: string[] | undefined, look, value?) {
+  const dump = await page.evaluateHandle(dumpDatabase, storeNames);
+  return dump.evaluate(look, value).finally(() => dump.dispose());
+}
+
+const hasText = (dump, text) => JSON.stringify([dump, localStorage]).includes(text);
+
+async function hasEveryRow({ stores: { captures, drafts } }) {
+  const { total } = await window.wirelens.rows({ limit: 0 });
+  const id = sessionStorage.getItem('wirelens capture');
+  return [...captures, ...drafts].some(([, value]) => value?.id === id && value.rows === total);
 }
 
 export const untilStored = (page: Page, text: string) =>
-  expect.poll(() => isStored(page, text), { message: `${text} is stored`, intervals: [100] }).toBe(true);
+  expect
+    .poll(() => inDatabase(page, undefined, hasText, text), {
+      message: `${text} is stored`,
+      intervals: [100],
+    })
+    .toBe(true);
 
 /** Waits until the store has every row of the open capture. */
 export const untilKept = (page: Page) =>
-  expect
-    .poll(
-      async () => {
-        const { total } = await page.evaluate(() => window.wirelens.rows({ limit: 0 }));
-        const id = await page.evaluate(() => sessionStorage.getItem('wirelens capture'));
-        const { captures, drafts } = (await readDatabase(page, ['captures', 'drafts'])).stores;
-        return [...captures, ...drafts].some(([, value]) => value?.id === id && value.rows === total);
-      },
-      { intervals: [100] },
-    )
-    .toBe(true);
+  expect.poll(() => inDatabase(page, ['captures', 'drafts'], hasEveryRow), { intervals: [100] }).toBe(true);
 
 /** Clears the screen of rows, cards and connections, for far less than a page load costs. Nothing may be running. */
 export async function startNewCapture(ui) {
