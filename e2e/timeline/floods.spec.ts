@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { startFlood, startMock } from '../servers';
 import { logEvent, resultEvent } from '../servers/flood/wire';
 import { expect, test } from '../support/fixtures';
+import { maskLateSecret, watchPrescans } from '../support/masking/prescans';
 import { mcpMock, openStream } from '../support/wire';
 
 const rowCount = async (app) => Number(await app.timeline.getAttribute('aria-rowcount'));
@@ -36,6 +37,7 @@ test.describe('on a 2× screen', () => {
     await app.showOverview('Statistics');
     await app.button('Tool').click();
     await expect(statistics).toContainText('Call an MCP tool.');
+    const prescans = await watchPrescans(page);
     await app.flood(COUNT);
 
     await test.step('Statistics counts every event, and Sequence draws one arrow', async () => {
@@ -97,6 +99,9 @@ test.describe('on a 2× screen', () => {
       await expect(app.timeline).toHaveAttribute('aria-rowcount', '2');
       await expect(app.detail).toContainText('seq=77777');
     });
+
+    await test.step('a second worker helps to search it, and a secret in its middle is still masked', () =>
+      maskLateSecret(app, 'seq=77777 sent', prescans));
   });
 });
 

@@ -1,5 +1,7 @@
 import { expose, proxy } from 'comlink';
 import { readingAhead } from '../core/capture/read-ahead';
+import type { Prescan } from '../core/capture/masking/capture-mask';
+import type { Prescanner } from '../core/workspace/prescan';
 import type { MockView } from '../core/mock/examples';
 import type { Networks } from '../core/net/ports';
 import type { TabCopy } from '../core/workspace/open-capture';
@@ -24,10 +26,20 @@ function lendTabStorage(copy: TabCopy | undefined, save: (copy: TabCopy | undefi
   [tabCopy, saveTabCopy] = [copy, save];
 }
 
+let prescanner: Prescanner | undefined;
+
+/** The first backlog starts the second worker. Nothing waits for that. */
+const prescan: Prescan = (windows, secrets) => {
+  if (prescanner) return prescanner.countClean(windows, secrets);
+  import('./prescanner').then((loaded) => ({ prescanner } = loaded)).catch(() => {});
+  return 0;
+};
+
 const workspace = new Workspace({
   networks,
   clock,
   store,
+  prescan,
   fingerprints: fingerprintStore,
   tab: { get: () => tabCopy, set: (copy) => ((tabCopy = copy), saveTabCopy?.(copy)) },
   changes: shared.changes,

@@ -1,6 +1,6 @@
 import type { Capture } from '../capture/capture';
 import type { SizedRecord } from '../capture/entries';
-import { CaptureMask, type Replacement } from '../capture/masking/capture-mask';
+import { CaptureMask, type Prescan, type Replacement } from '../capture/masking/capture-mask';
 import { Secrets } from '../capture/masking/secrets';
 import type { CaptureRecord } from '../capture/records';
 import { segmentOf } from '../capture/segment-store';
@@ -22,6 +22,7 @@ const LOOK_BACK_MS = 50;
 interface WriterParts {
   store: Store;
   clock: Clock;
+  prescan: Prescan | undefined;
   capture: Capture;
   engine: Engine;
   trueValues: TrueValues;
@@ -59,6 +60,7 @@ export class CaptureWriter {
     this.#parts = parts;
     this.secrets = new Secrets({}, stored.numbering);
     this.#mask = new CaptureMask(parts.capture, this.secrets);
+    this.#mask.prescan = parts.prescan;
     // Before any loading, since the rows that show meanwhile need their true values too.
     this.#mask.adopt(parts.trueValues.inBytes);
     this.#lookBack = new LookBack({

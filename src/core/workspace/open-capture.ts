@@ -1,6 +1,6 @@
 import { Capture, type Entry } from '../capture/capture';
 import { entriesOf, type SizedRecord } from '../capture/entries';
-import { restoreSegment } from '../capture/masking/capture-mask';
+import { restoreSegment, type Prescan } from '../capture/masking/capture-mask';
 import { NO_NUMBERS, type Numbering } from '../capture/masking/numbering';
 import { readingAhead } from '../capture/read-ahead';
 import { segmentOf } from '../capture/segment-store';
@@ -20,6 +20,8 @@ export interface TabCopy {
 
 export interface WorkspacePorts extends Ports {
   store: Store;
+  /** Takes a flood's search for secrets to another thread. */
+  prescan?: Prescan;
   tab: { get(): TabCopy | undefined; set(copy: TabCopy | undefined): void };
   changes: Changes;
 }
@@ -69,7 +71,7 @@ export class OpenCapture {
   readonly #lock: Promise<(() => void) | undefined>;
 
   private constructor(
-    { store, tab, changes, ...ports }: WorkspacePorts,
+    { store, prescan, tab, changes, ...ports }: WorkspacePorts,
     stored: StoredCapture,
     lock: Promise<(() => void) | undefined>,
   ) {
@@ -88,6 +90,7 @@ export class OpenCapture {
         trueValues.isUnsaved = false;
       },
       store,
+      prescan,
       clock: ports.clock,
       capture: this.#capture,
       engine: this.engine,

@@ -11,15 +11,14 @@ import { maskRecord } from './mask-record';
 import { Patches, patchesFor, textOf, write, type Patch } from './patches';
 import type { Secrets, Span } from './secrets';
 import { keptAtEnd, SAMPLE_BYTES, Unsearchable } from './unsearchable';
+import { baseOf, OVERLAP_BYTES, SCAN_BYTES, windowsOf, type BodyWindow, type Range } from './windows';
 import { Withheld } from './withheld';
 
 /** One step takes on about this much, so that the engine can answer commands between steps. */
 const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
-/** Small enough to stay in the processor's cache, and for its text to be cheap for the garbage collector. */
-const SCAN_BYTES = 120_000;
-/** A secret may lie across two chunks, so the end of what was scanned is scanned again. */
-const OVERLAP_BYTES = 8192;
+/** Less than this is scanned sooner than another thread would answer. */
+const BACKLOG_BYTES = 1 << 20;
 /** A value that has not ended is scanned again from its name on, up to this size. */
 const MAX_OPEN_BYTES = 1 << 20;
 
@@ -49,12 +48,8 @@ interface MaskStep extends MaskedBytes {
   records: SizedRecord[];
 }
 
-interface Range {
-  start: number;
-  end: number;
-  /** Set for a response's body, which may grow until this exchange is closed. */
-  exchange: number | undefined;
-}
+/** Says how many of the windows, from the first on, hold nothing for these secrets. It may say too few. */
+export type Prescan = (windows: BodyWindow[], secrets: Secrets) => Promise<number> | number;
 
 /** Gives a stored segment its true values back, in place, wherever it holds what they were replaced with. */
 export function restoreSegment(bytes: Uint8Array, index: number, replacements: Replacement[]): Uint8Array {
@@ -69,6 +64,7 @@ export function restoreSegment(bytes: Uint8Array, index: number, replacements: R
 
 /** Scans a capture step by step, and gives its records and segments in masked form. The capture itself is not changed. */
 export class CaptureMask {
+  prescan: Prescan | undefined;
   readonly #capture: Capture;
   readonly #secrets: Secrets;
   readonly #scratch = new Uint8Array(OVERLAP_BYTES + SCAN_BYTES);
@@ -197,32 +193,29 @@ export class CaptureMask {
     }
     for (const [body, { end, exchange }] of isRescan ? [] : this.#open)
       if (closed.has(exchange!) && !ranges.has(body)) ranges.set(body, { start: end, end, exchange });
-    for (const [body, { start, end, exchange }] of ranges) {
-      if (this.#grpc?.has(body)) {
-        await this.#scanGrpc(body, { start, end, exchange }, step, isRescan);
-        continue;
-      }
-      let from = start;
-      do {
-        const to = Math.min(from + SCAN_BYTES, end);
-        const goesOn = to < end || (exchange !== undefined && !closed.has(exchange));
-        await this.#scan(body, { start: from, end: to, exchange }, goesOn, step, isRescan);
-        from = to;
-      } while (from < end);
-    }
+    const windows = [...ranges].flatMap(([body, range]) =>
+      windowsOf(body, range, this.#grpc?.has(body) ? Infinity : SCAN_BYTES, closed),
+    );
+    for (const window of windows.slice(await this.#countClean(windows)))
+      await (this.#grpc?.has(window.body)
+        ? this.#scanGrpc(window.body, window, step, isRescan)
+        : this.#scan(window, step, isRescan));
   }
 
-  async #scan(
-    body: ByteStream,
-    { start, end, exchange }: Range,
-    goesOn: boolean,
-    step: MaskedBytes,
-    isRescan: boolean,
-  ): Promise<void> {
+  /** The scan of a gRPC body, or of one with an open value, rests on more than its window. */
+  #countClean(windows: BodyWindow[]): Promise<number> | number {
+    const first = windows.findIndex(({ body }) => this.#grpc?.has(body) || this.#open.has(body));
+    const plain = first === -1 ? windows : windows.slice(0, first);
+    const size = plain.reduce((sum, { start, end }) => sum + end - start, 0);
+    return this.prescan && size >= BACKLOG_BYTES ? this.prescan(plain, this.#secrets) : 0;
+  }
+
+  async #scan(window: BodyWindow, step: MaskedBytes, isRescan: boolean): Promise<void> {
+    const { body, start, end, exchange, goesOn } = window;
     const open = isRescan ? undefined : this.#open.get(body);
     const isReopened = open !== undefined && start - open.start < MAX_OPEN_BYTES;
     const from = isReopened ? open.start : start;
-    const base = Math.max(from - OVERLAP_BYTES, 0);
+    const base = baseOf(from);
     const room = end - base > this.#scratch.length ? new Uint8Array(end - base) : this.#scratch;
     const bytes = await body.readInto(room.subarray(0, end - base), base);
     if (open) this.#open.delete(body);

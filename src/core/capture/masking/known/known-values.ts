@@ -23,6 +23,8 @@ const MIN_LENGTH: Record<Source, number> = {
 };
 /** A longer value counts as several towards the capacity. */
 const USUAL_LENGTH = 200;
+/** Copying more for another thread would cost about as much as it saves. */
+const MAX_COPIED = 2000;
 /** A one-word password such as `swordfish`, but not a word such as `postgres` that is common in other text too. */
 const UNUSUAL_WORD = /^(?!.*(?:pass|secret|postgres|mariadb|rabbitmq|example|default))[a-z]{7,}$/i;
 const PHRASE_OR_DATE = /^[a-z]{1,9}[ .][a-z]{1,9}$|^[\d.-]{1,11}$/i;
@@ -61,6 +63,9 @@ interface Known {
   /** The user asked for it, so it is masked wherever it stands. */
   isNamed?: boolean;
 }
+
+/** What another thread needs to find the same values, by spelling. */
+export type KnownCopy = Record<'permanent' | 'recent', [spelling: string, Known][]>;
 
 /** Remembers the secrets that were given or found once, and finds them again wherever else they turn up. */
 export class KnownValues {
@@ -109,6 +114,16 @@ export class KnownValues {
     }
     if (source === 'given') this.#learnPasswordIn(value, name);
     if (this.#load > this.#capacity) this.#forgetOlderHalf();
+  }
+
+  copy(): KnownCopy | undefined {
+    if (this.#inherited || this.#load > MAX_COPIED) return undefined;
+    return { permanent: [...this.#permanent], recent: [...this.#recent] };
+  }
+
+  adopt({ permanent, recent }: KnownCopy): void {
+    for (const [spelling, known] of permanent) this.#permanent.set(spelling, known);
+    for (const [spelling, known] of recent) this.#add(spelling, known);
   }
 
   findIn(text: string): Found[] {
