@@ -22,11 +22,10 @@ const PASSWORD = 'planted-4f9a2c71e8';
 const tab = (app, name) => app.composer.getByRole('tab', { name });
 const databaseText = async (page) => JSON.stringify(await readDatabase(page));
 
-async function connectToShop({ app, serve }) {
+async function startShop(serve) {
   const tools = ['quote', 'other'].map((name) => ({ name, inputSchema }));
   const handlers = { 'tools/list': answering({ tools }), 'tools/call': answering(textResult('ok')) };
   const server = await serve(startMock(mcpMock(handlers)));
-  await app.connect(server.url);
   return {
     url: server.url,
     sent: () => requestsFor(server, 'tools/call').map(({ body }) => body.params.arguments),
@@ -61,7 +60,8 @@ async function leaveDrafts(app, page) {
 }
 
 async function outlastReload({ app, page, serve }) {
-  const { url, sent } = await connectToShop({ app, serve });
+  const { url, sent } = await startShop(serve);
+  await app.connect(url);
   await leaveDrafts(app, page);
 
   await test.step('the open form is back, with broken text that was typed a moment before', async () => {
@@ -113,7 +113,9 @@ async function outlastReload({ app, page, serve }) {
 
 async function keepBrokenText({ app, page, serve }) {
   const { length: before } = await app.operations();
-  const { sent } = await connectToShop({ app, serve });
+  const { url, sent } = await startShop(serve);
+  await app.connectByScript(url);
+  await expect(app.connections.getByTitle(url)).toHaveAttribute('aria-pressed', 'true');
 
   await test.step('it outlasts another tool and the JSON tab, and nothing is sent in its place', async () => {
     await app.field('qty').pressSequentially('1,500');

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { startA2aAgent, startModernMcp, startSessionMcp } from '../servers';
+import { startA2aAgent, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { requestsFor } from '../support/wire';
 
@@ -52,22 +52,17 @@ async function downloadCapture({ app, page, serve }) {
   });
 
   await test.step('with the filtered rows alone, and their requests', async () => {
-    await app.connectByScript((await serve(startSessionMcp())).url);
-    await app.callByScript('add', { a: 4000, b: 44 });
-    await app.callByScript('slow', { steps: 5, stepMs: 1 });
-    await app.expectState('completed');
-    await app.filter.fill('method:notifications/progress');
+    await app.filter.fill('INPUT_REQUIRED');
     await app.button('Export').click();
     await page.getByRole('checkbox', { name: 'Gzip' }).uncheck();
     await page.getByRole('checkbox', { name: 'Only the filtered rows' }).check();
     const text = readFileSync((await download(app)).path, 'utf8');
-    expect(text).not.toMatch(/4044|slow done|initialize/);
-
-    await app.openFile('part.wirelens', text);
-    expect((await app.rows()).map(({ method }) => method)).toEqual([
-      'tools/call',
-      ...Array(5).fill('notifications/progress'),
-    ]);
+    expect(text).toMatch(/SendStreamingMessage[^]*INPUT_REQUIRED/);
+    const whole = await app.exported('wirelens');
+    for (const other of ['approved: yes', 'agent-card']) {
+      expect(whole).toContain(other);
+      expect(text).not.toContain(other);
+    }
   });
 }
 

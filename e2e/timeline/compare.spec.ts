@@ -1,6 +1,6 @@
 import { startMock } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { agentMock, answering, mcpMock } from '../support/wire';
+import { answering, mcpMock } from '../support/wire';
 
 test.use({ withoutMonaco: true });
 
@@ -87,18 +87,12 @@ async function compareConnections({ app, page, serve }) {
     return startMock(mcpMock({ 'tools/list': answering({ tools }) }));
   }
 
-  await test.step('starts with two of one protocol', async () => {
-    await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
-    await connectTo(startMock(agentMock()));
-    await connectTo(listing(70));
-    await app.button('Compare catalogs').click();
-    await expect(compare(page).locator('option:checked')).toHaveText([/^1 /, /^3 /]);
-    await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
-  });
-
   await test.step('finds the one tool that is new, and shows the first page of many', async () => {
+    await compare(page).getByRole('button', { name: 'Stop comparing' }).click();
+    await connectTo(listing(70));
     await connectTo(listing(71));
     await app.timeline.press('Shift+C');
+    await expect(compare(page).locator('option:checked')).toHaveText([/^2 /, /^3 /]);
     await expect(compare(page)).toContainText('1 added · 71 the same');
     await expect(changes(page)).toHaveText([/tool tool_70/]);
     const breaks = compare(page).getByRole('list', { name: 'Breaking changes' });

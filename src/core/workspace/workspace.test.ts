@@ -146,6 +146,19 @@ it.each([
   expect(workspace.engine.connections()).toMatchObject([{ phase: 'connected' }]);
 });
 
+it('exports the filtered rows alone, with their requests', async () => {
+  const { call, saved } = await working(startSessionMcp());
+  await call('add', { a: 4000, b: 44 });
+  await call('slow', { steps: 5, stepMs: 1 });
+  const text = await saved({ filter: 'method:notifications/progress' });
+  expect(text).not.toMatch(/\b4044\b|slow done|initialize/);
+  const { rows } = await (await opened(text)).engine.rows();
+  expect(rows.map(({ method }) => method)).toEqual([
+    'tools/call',
+    ...Array(5).fill('notifications/progress'),
+  ]);
+});
+
 it('exports one call on HTTP+SSE with its answer', async () => {
   const { call, saved } = await working(startSseMcp());
   await call('add', { a: 1, b: 2 });

@@ -1,6 +1,5 @@
 import { useEffect, type ReactElement } from 'react';
 import type { ListingView } from '../../core/engine/compare';
-import type { ConnectionView } from '../../core/engine/connections/view';
 import { joined, oneLine } from '../../core/model/phrases';
 import { useCompare } from '../../state/compare';
 import { engine } from '../../state/engine/client';
@@ -9,6 +8,7 @@ import { Select } from '../../ui/controls/fields';
 import { secondsText } from '../../ui/format/units';
 import { Hint } from '../../ui/layout/pane';
 import { Differences, Sides, useCatalogVersions } from './differences';
+import { likelyPair } from './likely-pair';
 
 const pick = (a: number, b: number): void => useCompare.setState({ compared: { subject: 'catalogs', a, b } });
 
@@ -18,27 +18,6 @@ const nameOf = ({ connectionOrdinal, connectionName, number, at }: ListingView):
     `listing ${number}`,
     `${secondsText(at)} s`,
   );
-
-/**
- * The default pair: the connection's latest listing against its previous one, or else against that of a server with
- * the same name, or else with the same protocol.
- */
-function likelyPair(
-  listings: ListingView[],
-  connection: string | undefined,
-  connections: ConnectionView[],
-): number[] {
-  const protocolOf = (listing: ListingView | undefined): string | undefined =>
-    connections.find(({ id }) => id === listing?.connection)?.identity?.protocol;
-  const latest = listings.findLast((listing) => listing.connection === connection) ?? listings.at(-1);
-  const others = listings.filter((listing) => listing !== latest);
-  const other =
-    others.findLast((listing) => listing.connection === latest?.connection) ??
-    others.findLast((listing) => listing.connectionName === latest?.connectionName) ??
-    others.findLast((listing) => protocolOf(listing) === protocolOf(latest)) ??
-    others.at(-1);
-  return latest && other ? [other.row, latest.row].sort((a, b) => a - b) : [];
-}
 
 export function Catalogs({ a, b }: { a: number | undefined; b: number | undefined }): ReactElement {
   const listings = useEngine(['listings', useCatalogVersions()], () => engine.listings());

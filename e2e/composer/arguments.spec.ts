@@ -1,4 +1,5 @@
 import { startMock } from '../servers';
+import { palette } from '../shell/palette';
 import { expect, test } from '../support/fixtures';
 import { answering, mcpMock, requestsFor, textResult } from '../support/wire';
 
@@ -50,6 +51,10 @@ const SCHEMAS = {
     { required: ['lines', 'sizes', 'to'] },
   ),
   freeform: object({ options: { type: 'object' } }),
+  search: object(
+    { q: string, count: { type: 'integer', minimum: 1 }, size: { enum: ['small', 'large'] } },
+    { required: ['q'] },
+  ),
 };
 
 /** As text, since JavaScript would round its numbers. */
@@ -63,11 +68,7 @@ function listTools({ body }, res) {
     .end(`{"jsonrpc":"2.0","id":${body.id},"result":{"tools":[${tools.join()},${LONG_NUMBERS}]}}`);
 }
 
-test('a form sends what was filled in, whatever its schema', async ({ app, serve }) => {
-  const server = await serve(
-    startMock(mcpMock({ 'tools/list': listTools, 'tools/call': answering(textResult('ok')) })),
-  );
-  await app.connectByScript(server.url);
+async function fillForms({ app }, server) {
   const choose = (name, option) => app.composer.getByRole('combobox', { name }).selectOption(option);
   const lastCall = () => requestsFor(server, 'tools/call').at(-1);
   async function sent() {
@@ -78,6 +79,7 @@ test('a form sends what was filled in, whatever its schema', async ({ app, serve
   }
 
   await test.step('a nullable string has a text box and a null choice', async () => {
+    await app.pick('nullable');
     await app.field('city').fill('Oslo');
     expect(await sent()).toEqual({ city: 'Oslo' });
     await app.composer.getByRole('button', { name: 'Null' }).click();
@@ -150,4 +152,91 @@ test('a form sends what was filled in, whatever its schema', async ({ app, serve
     await app.composer.getByRole('button', { name: 'Open in raw mode' }).click();
     await expect(app.field('Body')).toHaveValue(/"arguments":\{"options":\{"a":2,\}\}/);
   });
+}
+
+async function typeJson({ page, composer }, text) {
+  await composer.getByRole('tab', { name: 'JSON' }).click();
+  await composer.locator('[data-editor=monaco]').waitFor();
+  await composer.getByRole('textbox', { name: 'Arguments as JSON' }).focus();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
+}
+
+async function editAsJson({ app, page }, server) {
+  const sentTexts = () => requestsFor(server, 'tools/call').map(({ text }) => text);
+
+  await test.step('Monaco keeps its keys, and gets the focus back from the palette', async () => {
+    await app.pick('search');
+    await typeJson(app, ' ');
+    await page.keyboard.type('?tw');
+    await page.keyboard.press('ControlOrMeta+k');
+    await expect(palette(page)).toBeVisible();
+    await page.keyboard.press('Escape');
+    await expect(app.field('Arguments as JSON')).toBeFocused();
+    await page.keyboard.type('e');
+    await expect(app.composer.locator('.monaco-editor')).toContainText('?twe');
+    await page.keyboard.press('F6');
+    await expect(page.getByRole('region', { name: 'Result' })).toBeFocused();
+    expect(await app.operations()).toEqual([]);
+    await typeJson(app, '{}');
+    await app.composer.getByRole('tab', { name: 'Form' }).click();
+  });
+
+  await test.step('broken input is pointed at and never sent, while a schema violation only warns', async () => {
+    await app.field('count').fill('1e');
+    await app.button('Send').click();
+    await expect(app.field('count')).toHaveAttribute('aria-invalid', 'true');
+    await app.field('count').fill('0');
+    await expect(app.composer).toContainText('at least 1');
+    await app.send();
+
+    await typeJson(app, '{"q":2,}');
+    await app.button('Send').click();
+    await expect(app.composer).toContainText('line 1, column 8');
+    await expect.poll(sentTexts).toEqual([expect.stringContaining('"arguments":{"count":0}')]);
+  });
+
+  await test.step('Monaco completes from the tool’s schema, and sends on Ctrl+Enter', async () => {
+    await typeJson(app, '{"q":"a","size":');
+    await expect(async () => {
+      await page.keyboard.press('Control+Space');
+      await expect(page.getByText('"large"')).toBeVisible({ timeout: 2000 });
+    }).toPass();
+    await page.keyboard.press('Enter');
+    await page.keyboard.insertText('}');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect.poll(() => sentTexts().slice(1)).toEqual([expect.stringContaining('"size":"large"')]);
+  });
+
+  await test.step('Monaco, the form and the preview stay in step, digit for digit', async () => {
+    await typeJson(app, '{"q":"valves","count":9007199254740993}');
+    await app.composer.getByRole('tab', { name: 'Form' }).click();
+    await expect(app.field('count')).toHaveValue('9007199254740993');
+    await app.composer.getByRole('combobox', { name: 'size' }).selectOption('large');
+    await app.composer.getByRole('tab', { name: 'Wire preview' }).click();
+    const body = app.composer.locator('pre').last();
+    await expect(body).toContainText('"size": "large"');
+    const previewed = (await body.innerText()).replace(/\s/g, '');
+    await app.send();
+    await expect.poll(() => sentTexts().slice(2)).toEqual([previewed]);
+    expect(previewed).toContain('{"q":"valves","count":9007199254740993,"size":"large"}');
+  });
+
+  await test.step('what was typed is kept for each tool', async () => {
+    await app.composer.getByRole('tab', { name: 'Form' }).click();
+    await app.field('q').fill('never sent');
+    await app.pick('nullable');
+    await app.pick('search');
+    await expect(app.field('q')).toHaveValue('never sent');
+  });
+}
+
+test('arguments are edited in a form or as JSON', async ({ app, page, serve }) => {
+  const server = await serve(
+    startMock(mcpMock({ 'tools/list': listTools, 'tools/call': answering(textResult('ok')) })),
+  );
+  await app.connectByScript(server.url);
+  await test.step('the form and the JSON editor hold the same arguments', () =>
+    editAsJson({ app, page }, server));
+  await test.step('a form sends what was filled in, whatever its schema', () => fillForms({ app }, server));
 });
