@@ -1,10 +1,22 @@
 import { useEffect, useState, type ComponentType, type ReactElement } from 'react';
 
-/** By then the first screen is up. A chunk that is fetched much later might have been removed by a new deployment. */
-const PRELOAD_AFTER_MS = 4000;
+/** Running a chunk and applying its styles holds up a frame or two, so that waits for such a pause in the user's work. */
+const PAUSE_MS = 4000;
 
-/** One at a time, so that they leave a slow link to whatever the user is waiting for. */
-let preloading: Promise<unknown> = new Promise((resolve) => setTimeout(resolve, PRELOAD_AFTER_MS));
+let lastInputAt = performance.now();
+for (const type of ['pointerdown', 'keydown'])
+  addEventListener(type, () => (lastInputAt = performance.now()), { capture: true });
+
+async function untilPause(): Promise<void> {
+  const left = (): number => lastInputAt + PAUSE_MS - performance.now();
+  while (left() > 0) await new Promise((resolve) => setTimeout(resolve, left()));
+}
+
+/**
+ * Every view is fetched ahead, since a new deployment may remove its chunk. They come one at a time, and so leave a
+ * slow link to whatever the user is waiting for.
+ */
+let preloading: Promise<unknown> = Promise.resolve();
 
 interface OnDemandOptions {
   /** Its code is fetched once this resolves, if that is before the usual time. */
@@ -24,7 +36,7 @@ export function onDemand<Props extends object>(
   let Loaded: ComponentType<Props> | undefined;
   const fetchIt = async (): Promise<unknown> => (Loaded ??= await load());
   const preload = (): Promise<unknown> => fetchIt().catch(() => {});
-  preloading = preloading.then(preload);
+  preloading = preloading.then(untilPause).then(preload);
   void preloadWhen?.then(preload);
 
   return function OnDemand(props: Props): ReactElement | undefined {
