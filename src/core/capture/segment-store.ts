@@ -1,5 +1,7 @@
 /** Small enough to write again whenever the last one grows. */
 export const SEGMENT_SIZE = 1 << 18;
+/** The first segment is only this long while that is enough, as it is for a short session. */
+const OPENING_SIZE = 1 << 14;
 /** How many segments that were read back stay in memory. */
 const CACHED_SEGMENTS = 16;
 /** A pass over the store, such as an export or a search, has this many more on their way. */
@@ -47,9 +49,9 @@ export class SegmentStore {
     const position = this.#size;
     for (let copied = 0; copied < bytes.length;) {
       const offset = this.#size % SEGMENT_SIZE;
-      if (offset === 0) this.#segments.push(new Uint8Array(SEGMENT_SIZE));
+      if (offset === 0) this.#segments.push(new Uint8Array(this.#size === 0 ? OPENING_SIZE : SEGMENT_SIZE));
       const piece = bytes.subarray(copied, copied + SEGMENT_SIZE - offset);
-      (this.#segments.at(-1) as Uint8Array).set(piece, offset);
+      this.#lastSegment(offset + piece.length).set(piece, offset);
       copied += piece.length;
       this.#size += piece.length;
     }
@@ -77,6 +79,14 @@ export class SegmentStore {
     const last = isPass ? Math.min(index + READ_AHEAD, this.#segments.length - 1) : index;
     for (let next = index + 1; next <= last; next++) void this.#cached(next);
     return segment;
+  }
+
+  #lastSegment(neededLength: number): Uint8Array {
+    const last = this.#segments.at(-1) as Uint8Array;
+    if (neededLength <= last.length) return last;
+    const whole = new Uint8Array(SEGMENT_SIZE);
+    whole.set(last);
+    return (this.#segments[0] = whole);
   }
 
   #cached(index: number): Uint8Array | Promise<Uint8Array> {

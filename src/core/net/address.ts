@@ -35,7 +35,7 @@ export const asSocket = (url: URL): URL => new URL(url.href.replace(/^http/, 'ws
 
 /** A WebSocket shares the origin of its HTTP server. A stdio address has no origin, so all of it is used. */
 export const originOf = (url: string): string =>
-  url.startsWith('stdio:') ? url : asHttp(new URL(url)).origin;
+  url.startsWith('stdio:') ? url : new URL(url).origin.replace(/^ws/, 'http');
 
 /**
  * The address of a command that the companion was started with. It is only a name, since a page must never supply a

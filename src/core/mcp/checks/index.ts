@@ -94,8 +94,7 @@ export function createMcpChecks(base: CheckContext): Check[] {
   };
   const context = { ...base, traffic, listedTools: new ListedTools(), report };
   const filter = new ReportFilter(context);
-  const checks = ALL_SETS.map((set) =>
-    set.create(FILTERED.includes(set) ? { ...context, report: filter.report } : context),
-  );
+  const filtered = { ...context, report: filter.report };
+  const checks = ALL_SETS.map((set) => set.create(FILTERED.includes(set) ? filtered : context));
   return [traffic, filter, ...checks.map(withCallHooks), new PayloadFinder(context, checks)];
 }

@@ -73,7 +73,7 @@ type Hook<Subject> = (subject: Subject) => void;
 /** Runs each hook on just the checks that have it. A check that throws must not stop a frame from getting its row. */
 export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
   function all<Subject>(hookOf: (check: Check) => Hook<Subject> | undefined): Hook<Subject> {
-    const listeners = checks.flatMap((check) => hookOf(check) ?? []);
+    const listeners = checks.map(hookOf).filter((hook) => hook !== undefined);
     return (subject) => {
       for (const listener of listeners) {
         try {
@@ -84,13 +84,19 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
       }
     };
   }
-  const hookFor = (method: string): Hook<Message> =>
-    all((check) =>
-      check.notifications?.includes(method) === false ? undefined : check.message?.bind(check),
-    );
-  const named = checks.flatMap(({ notifications = [] }) => notifications);
-  const byMethod = new Map(named.map((method) => [method, hookFor(method)]));
-  const otherNotification = hookFor('');
+  const named = new Set(checks.flatMap(({ notifications = [] }) => notifications));
+  const byMethod = new Map<string, Hook<Message>>();
+  /** Made on first use, since most connections see few of them. All that no check names share one. */
+  function hookFor(notification: string): Hook<Message> {
+    const method = named.has(notification) ? notification : '';
+    const hook =
+      byMethod.get(method) ??
+      all((check) =>
+        check.notifications?.includes(method) === false ? undefined : check.message?.bind(check),
+      );
+    byMethod.set(method, hook);
+    return hook;
+  }
   const anyMessage = all((check) => check.message?.bind(check));
   const frames = {
     client: all((check) => check.clientFrame?.bind(check) ?? check.frame?.bind(check)),
@@ -102,7 +108,7 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
     message(message) {
       const { envelope } = message;
       if (envelope.type !== 'notification') anyMessage(message);
-      else (byMethod.get(envelope.method) ?? otherNotification)(message);
+      else (byMethod.get(envelope.method) ?? hookFor(envelope.method))(message);
     },
     needsRepeats: (message) => checks.some((check) => check.needsRepeats?.(message)),
     frame: (place) => frames[place.from](place),

@@ -32,7 +32,7 @@ export class PayloadFinder implements Check {
 
   constructor(context: McpCheckContext, checks: McpCheck[]) {
     this.#context = context;
-    this.#hooks = checks.flatMap((check) => check.payload?.bind(check) ?? []);
+    this.#hooks = checks.map((check) => check.payload?.bind(check)).filter((hook) => hook !== undefined);
   }
 
   message(message: Message): void {
