@@ -15,10 +15,11 @@ function skippableClock() {
   let skipped = 0;
   const now = () => realClock.now() + skipped;
   function after(milliseconds, callback) {
-    const timer = { milliseconds, due: now() + milliseconds, fire: () => timers.delete(timer) && callback() };
+    const timer = { milliseconds, due: now() + milliseconds, fire: () => timer.cancel() && callback() };
     const stop = realClock.after(hurried.has(milliseconds) ? 1 : milliseconds, timer.fire);
+    timer.cancel = () => (stop(), timers.delete(timer));
     timers.add(timer);
-    return () => (timers.delete(timer), stop());
+    return timer.cancel;
   }
   function skip(milliseconds) {
     skipped += milliseconds;
@@ -29,7 +30,7 @@ function skippableClock() {
     for (const length of lengths) hurried.add(length);
     for (const timer of Array.from(timers)) if (hurried.has(timer.milliseconds)) timer.fire();
   }
-  onTestFinished(() => timers.clear());
+  onTestFinished(() => timers.forEach(({ cancel }) => cancel()));
   return { ...realClock, now, after, skip, hurry };
 }
 
@@ -57,6 +58,8 @@ export function startEngine({ slots = Infinity, commands = {}, send, relay, netw
   };
   const engine = createEngine({ networks, clock, hubs: () => hubs }, capture);
   onTestFinished(stopChildren);
+  // Left connected, it would try its closed server again during later tests, whose servers may have got that port.
+  onTestFinished(() => engine.hangUp());
   onTestFinished(() => expectNoFailedCheck(engine));
   const operation = (id) => engine.operations().find((candidate) => candidate.id === id);
   return {

@@ -237,7 +237,9 @@ it('keeps an app’s rows and findings in a file, from which it runs with no ser
 });
 
 it('does not reconnect a lost server for an app', async () => {
-  const { frame, server, engine, run, view, rows } = await running();
+  const { frame, server, engine, run, view, rows, clock } = await running();
+  // No timer fires, so the engine makes no try of its own.
+  clock.after = () => () => {};
   await server.close();
   await run('show');
   await frame.until(() => view().phase === 'lost');
