@@ -2,9 +2,8 @@ import type { InMemoryTaskStore } from '@a2a-js/sdk/server';
 import { agentCardHandler, jsonRpcHandler, restHandler } from '@a2a-js/sdk/server/express';
 import express from 'express';
 import type { FrontOptions } from '../http/front';
-import { listen, type PortOption } from '../http/listen';
-import type { TestServer } from '../http/recorder';
-import { startRecordingProxy } from '../http/recording-proxy';
+import type { PortOption } from '../http/listen';
+import { startRecorder, type TestServer } from '../http/recorder';
 import { acceptSockets, type Droppable } from '../http/sockets';
 import { caller, namedUser, userBuilder } from './access';
 import { HTTP_BINDINGS, PATHS } from './bindings';
@@ -46,8 +45,9 @@ export async function startA2aAgent(options: A2aAgentOptions = {}): Promise<A2aA
     isReady ? serveSocket(peer, requestHandler, socketToken) : peer.socket.close(1013, 'Starting'),
   );
   let isReady = false;
-  // Behind a proxy the SDK parses bodies itself, so its own refusals stay visible.
-  const server = await startRecordingProxy(await listen(app), {
+  const server = await startRecorder(({ req, res }) => app(req, res), {
+    // The SDK parses bodies itself, so its own refusals stay visible.
+    leavesBody: true,
     cors,
     port,
     onUpgrade: bindings.includes('WEBSOCKET') ? onUpgrade : undefined,

@@ -6,6 +6,8 @@ export const TRACE_EXTENSION = 'urn:fixture:ext:trace:v1';
 
 const SKILLS = ['slow', 'ask', 'auth', 'hello', 'crash', 'broken', 'stubborn', 'deaf'];
 
+const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
+
 export interface Cards {
   /** In wire form, although the SDK's signer types it as its in-memory form. */
   signed: AgentCard;
@@ -59,7 +61,6 @@ export async function createCards(origin: string, options: CardOptions): Promise
     defaultOutputModes: ['text/plain'],
     skills: SKILLS.map(skill),
   };
-  const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
   const header = { alg: 'ES256', typ: 'JOSE', kid: 'k1', jku: `${origin}/jwks.json` };
   return {
     // The in-memory form would lose its security schemes on the way to the canonical text.

@@ -7,7 +7,9 @@ import { listen } from '../http/listen';
 
 export const SERVICE = { clientId: 'service', clientSecret: 'planted-service-secret' };
 
-const { privateKey, publicKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+// An RSA key takes hundreds of times as long to make.
+const ALGORITHM = 'ES256';
+const { privateKey, publicKey } = generateKeyPairSync('ec', { namedCurve: 'P-256' });
 
 /** Its own pages for these load a font from elsewhere. */
 const CONSENT_PAGE = `<!doctype html><html lang="en"><title>Sign in</title><form method="post">
@@ -100,6 +102,7 @@ function configuration({ path = '', registers = true, redirectUri, audience, cli
     adapter: class extends MemoryAdapter {},
     clients: [service, ...(redirectUri ? [preregistered] : []), ...clients],
     jwks: { keys: [privateKey.export({ format: 'jwk' })] },
+    clientDefaults: { id_token_signed_response_alg: ALGORITHM },
     cookies: { keys: ['test'] },
     scopes: ['openid', 'offline_access', 'read', 'write'],
     ttl: {
@@ -127,7 +130,11 @@ function configuration({ path = '', registers = true, redirectUri, audience, cli
         enabled: true,
         defaultResource: () => audience,
         useGrantedResource: () => true,
-        getResourceServerInfo: () => ({ scope: 'read write', accessTokenFormat: 'jwt' }),
+        getResourceServerInfo: () => ({
+          scope: 'read write',
+          accessTokenFormat: 'jwt',
+          jwt: { sign: { alg: ALGORITHM } },
+        }),
       },
     },
   };

@@ -1,6 +1,6 @@
+import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { buffer } from 'node:stream/consumers';
 import { allowAnyOrigin } from './cors';
 import { listen, type PortOption } from './listen';
 
@@ -29,7 +29,7 @@ export interface TestServer {
 
 export interface Exchange {
   received: Received;
-  /** The request's body; `req` has been read to its end. */
+  /** The request's body. `req` has been read to its end, unless the recorder `leavesBody`. */
   bytes: Buffer;
   req: IncomingMessage;
   res: ServerResponse;
@@ -46,18 +46,21 @@ export interface RecorderOptions extends PortOption {
   cors: boolean;
   exposedHeaders?: string;
   onUpgrade?: (upgrade: Upgrade) => void;
+  /** `respond` reads the body from `req`, as if nothing were recording. */
+  leavesBody?: boolean;
 }
 
 /** An HTTP server that notes each request before `respond` sees it. */
 export async function startRecorder(
   respond: (exchange: Exchange) => unknown,
-  { port, cors, exposedHeaders, onUpgrade }: RecorderOptions,
+  { port, cors, exposedHeaders, onUpgrade, leavesBody }: RecorderOptions,
 ): Promise<TestServer> {
   const log: Received[] = [];
 
   async function handle(req: IncomingMessage, res: ServerResponse): Promise<void> {
     if (cors && allowAnyOrigin(req, res, exposedHeaders)) return;
-    const bytes = await buffer(req);
+    const bytes = await copyOfBody(req);
+    if (!leavesBody) await once(req.resume(), 'end');
     const received = describe(req, bytes.toString());
     if (req.method !== 'OPTIONS') log.push(received);
     const { socket } = req;
@@ -87,6 +90,21 @@ export async function startRecorder(
   }
 
   return { ...(await listen(onRequest, port, onUpgrade && upgrade)), received: log };
+}
+
+/** Takes each chunk on its way into the stream, which stays unread. Call it before the first can arrive. */
+function copyOfBody(req: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  const push = req.push.bind(req);
+  return new Promise((resolve) => {
+    req.push = (chunk: Buffer | null) => {
+      if (chunk) chunks.push(chunk);
+      else resolve(Buffer.concat(chunks));
+      push(chunk);
+      // Nobody reads until the end, so a full buffer must not pause the socket.
+      return true;
+    };
+  });
 }
 
 /** A socket that this side destroyed has neither reached its end nor failed. */

@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream';
 import type { Listener } from './listen';
 import { startRecorder, type Exchange, type RecorderOptions, type TestServer } from './recorder';
 
-/** Records in front of a server that must read requests itself. Takes over closing it. */
+/** Records in front of a server in another process. Takes over closing it. */
 export async function startRecordingProxy(upstream: Listener, options: RecorderOptions): Promise<TestServer> {
   try {
     const proxy = await startRecorder((exchange) => forward(exchange, upstream.url), options);

@@ -1,9 +1,8 @@
 import type { AgentCard, AgentInterface } from 'a2a-sdk-v03';
 import { agentCardHandler, jsonRpcHandler, restHandler } from 'a2a-sdk-v03/server/express';
 import express from 'express';
-import { listen, type PortOption } from '../../http/listen';
-import type { TestServer } from '../../http/recorder';
-import { startRecordingProxy } from '../../http/recording-proxy';
+import type { PortOption } from '../../http/listen';
+import { startRecorder, type TestServer } from '../../http/recorder';
 import type { Droppable } from '../../http/sockets';
 import { userBuilder } from '../access';
 import { HTTP_BINDINGS, PATHS, type HttpBinding } from '../bindings';
@@ -30,7 +29,7 @@ export async function startA2aV03Agent(
   const { bindings = HTTP_BINDINGS, port } = options;
   const app = express();
   const dropSockets = makeCuttable(app);
-  const server = await startRecordingProxy(await listen(app), { cors: true, port });
+  const server = await startRecorder(({ req, res }) => app(req, res), { cors: true, port, leavesBody: true });
 
   const grpc = options.grpc && (await startGrpcServer(options.grpc));
   const card = createCard([

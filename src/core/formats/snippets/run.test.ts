@@ -8,9 +8,11 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { asCurl, asFetch, type SnippetRequest } from './write';
 
 const hasCurl = spawnSync('bash', ['-c', 'curl --version']).status === 0;
+// Optimising fetch’s HTTP parser, which is WebAssembly, would take a third of each run.
+const NODE_ARGS = ['--input-type=module', '--liftoff-only'];
 const RUNNERS = [
   { name: 'curl', write: asCurl, program: 'bash', args: [], isMissing: !hasCurl, numRuns: 40 },
-  { name: 'fetch', write: asFetch, program: process.execPath, args: ['--input-type=module'], numRuns: 6 },
+  { name: 'fetch', write: asFetch, program: process.execPath, args: NODE_ARGS, numRuns: 6 },
 ];
 
 let origin: string;
