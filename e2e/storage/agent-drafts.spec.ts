@@ -10,49 +10,7 @@ test.use({ withoutMonaco: true });
 
 const PASSWORD = 'planted-4f9a2c71e8';
 
-async function outlastReload({ app, page, serve }) {
-  const [asking, other] = [await serve(startA2aAgent()), await serve(startA2aAgent())];
-  await app.connectByScript(asking.url);
-  await app.messageByScript('ask');
-  await app.expectState('input-required');
-
-  await app.connectByScript(other.url);
-  await app.button('Add a data part').click();
-  await app.field('Data').fill(`{"password":"${PASSWORD}"}`);
-  await untilStored(page, 'password');
-  const file = test.info().outputPath('large.bin');
-  writeFileSync(file, Buffer.alloc(4.5e6));
-  await app.composer.locator('[type=file]').setInputFiles(file);
-  await untilStored(page, 'large.bin');
-  await untilKept(page);
-  await app.field('Message').fill(`password=${PASSWORD}`);
-
-  await showConnection(app, asking);
-  await app.button('Add a data part').click();
-  await app.field('Data').fill('{"half":');
-  await app.cardField('Reply').fill('only the red ones');
-  await page.reload();
-
-  await test.step('a card’s reply and a message’s broken data', async () => {
-    await reconnect(app, 2);
-    await showConnection(app, asking);
-    await expect(app.cardField('Reply')).toHaveValue('only the red ones');
-    await expectMarked(app.field('Data'), '{"half":');
-  });
-
-  await test.step('the large draft is kept, and has crowded out no other', async () => {
-    await showConnection(app, other);
-    await expect(app.field('Message')).toHaveValue(`password=${PASSWORD}`);
-    await expect(app.composer).toContainText('large.bin');
-    await expect(app.composer).toContainText('The secret in a data part was masked');
-  });
-}
-
-async function resend({ app, serve }) {
-  const agent = await serve(startA2aAgent());
-  await app.connectByScript(agent.url);
-  await expect(app.connections.getByTitle(agent.url)).toHaveAttribute('aria-pressed', 'true');
-
+async function resend(app, agent) {
   await test.step('a resent reply goes to its task, and the next message starts a new one', async () => {
     await app.message('ask');
     await app.press('Approve');
@@ -98,8 +56,48 @@ async function resend({ app, serve }) {
   });
 }
 
-test('a message to an agent is kept, and can be edited and sent again', async ({ app, page, serve }) => {
+async function outlastReload({ app, page, serve }, asking) {
+  const other = await serve(startA2aAgent());
+  await app.messageByScript('ask');
+  await app.expectState('input-required');
+
+  await app.connectByScript(other.url);
+  await expect(app.connections.getByTitle(other.url)).toHaveAttribute('aria-pressed', 'true');
+  await app.button('Add a data part').click();
+  await app.field('Data').fill(`{"password":"${PASSWORD}"}`);
+  await untilStored(page, 'password');
+  const file = test.info().outputPath('large.bin');
+  writeFileSync(file, Buffer.alloc(4.5e6));
+  await app.composer.locator('[type=file]').setInputFiles(file);
+  await untilStored(page, 'large.bin');
+  await untilKept(page);
+  await app.field('Message').fill(`password=${PASSWORD}`);
+
+  await showConnection(app, asking);
+  await app.button('Add a data part').click();
+  await app.field('Data').fill('{"half":');
+  await app.cardField('Reply').fill('only the red ones');
+  await page.reload();
+
+  await test.step('a card’s reply and a message’s broken data', async () => {
+    await reconnect(app, 2);
+    await showConnection(app, asking);
+    await expect(app.cardField('Reply')).toHaveValue('only the red ones');
+    await expectMarked(app.field('Data'), '{"half":');
+  });
+
+  await test.step('the large draft is kept, and has crowded out no other', async () => {
+    await showConnection(app, other);
+    await expect(app.field('Message')).toHaveValue(`password=${PASSWORD}`);
+    await expect(app.composer).toContainText('large.bin');
+    await expect(app.composer).toContainText('The secret in a data part was masked');
+  });
+}
+
+test('a message to an agent can be edited and sent again, and is kept', async ({ app, page, serve }) => {
+  const agent = await serve(startA2aAgent());
+  await app.connectByScript(agent.url);
+  await test.step('Edit and resend', () => resend(app, agent));
   await test.step('what is typed outlasts a reload at once, beside a draft too large for the tab’s storage', () =>
-    outlastReload({ app, page, serve }));
-  await test.step('Edit and resend', () => resend({ app, serve }));
+    outlastReload({ app, page, serve }, agent));
 });

@@ -10,8 +10,7 @@ async function add(app, server, a) {
   await app.expectState('completed');
 }
 
-test('captures can be listed, named, reopened and deleted', async ({ app, page, serve }) => {
-  const server = await serve(startModernMcp());
+async function manageCaptures({ app, page }, server) {
   await add(app, server, 111);
   await expect.poll(() => app.rows('method:notifications/subscriptions/*')).toHaveLength(1);
   const first = await app.rows();
@@ -60,15 +59,9 @@ test('captures can be listed, named, reopened and deleted', async ({ app, page, 
     await expect(app.cards).toHaveCount(0);
     expect((await readDatabase(page)).stores).toMatchObject({ batches: [], segments: [] });
   });
-});
+}
 
-test('two tabs each keep their own capture, and cannot touch the other’s', async ({
-  app,
-  context,
-  site,
-  serve,
-}) => {
-  const server = await serve(startModernMcp());
+async function useTwoTabs({ app, context, site }, server) {
   await add(app, server, 111);
   await untilKept(app.page);
   const other = new Screen(await context.newPage());
@@ -90,6 +83,14 @@ test('two tabs each keep their own capture, and cannot touch the other’s', asy
   await Promise.all([app.page.reload(), other.page.reload()]);
   const outputs = async (tab) => (await tab.operations()).map(({ output }) => /\d+/.exec(output)[0]);
   expect([await outputs(app), await outputs(other)]).toEqual([['111', '333'], ['222']]);
+}
+
+test('captures are kept, each for one tab at a time', async ({ app, page, context, site, serve }) => {
+  const server = await serve(startModernMcp());
+  await test.step('they can be listed, named, reopened and deleted', () =>
+    manageCaptures({ app, page }, server));
+  await test.step('two tabs each keep their own, and cannot touch the other’s', () =>
+    useTwoTabs({ app, context, site }, server));
 });
 
 /** Counts in the page, since a large file is slow to hand over. */
@@ -119,8 +120,8 @@ test.describe('a store', () => {
     await app.connectByScript(flood.url);
 
     await test.step('full', async () => {
-      // Three times as much as stays in memory.
-      await app.callByScript('flood', { count: 1500, bytes: 4000 });
+      // Half as much again as stays in memory.
+      await app.callByScript('flood', { count: 1500, bytes: 2100 });
       await expect(app.notice('storage is full')).toBeVisible();
       await app.expectState('completed');
       await app.callByScript('flood', { count: 3 });

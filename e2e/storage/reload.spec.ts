@@ -1,9 +1,10 @@
 /** src/core/workspace/resume.test.ts has streams and plain calls, and new-tab.spec.ts a session's id. */
-import { startA2aAgent, startFlood, startModernMcp, startSessionMcp } from '../servers';
+import { startA2aAgent, startMock, startModernMcp, startSessionMcp } from '../servers';
+import { logEvent } from '../servers/flood/wire';
 import { expect, test } from '../support/fixtures';
 import { Screen } from '../support/screen';
-import { readDatabase, startNewCapture, untilStored } from '../support/storage';
-import { requestsFor } from '../support/wire';
+import { readDatabase, untilStored } from '../support/storage';
+import { mcpMock, openStream, requestsFor } from '../support/wire';
 import { reconnect } from './reconnect';
 
 const TOKEN = 'planted-bearer-4f9a2c71e8';
@@ -58,15 +59,24 @@ test('a reload sends nothing, and Reconnect picks up what can be picked up', asy
 
 const captureId = (page) => page.evaluate(() => sessionStorage.getItem('wirelens capture'));
 
+/** Fills more than a segment of the store at once, and then keeps it writing. */
+function streamWithoutEnd(_, res) {
+  let seq = 0;
+  const send = (length) => res.write(Array.from({ length }, () => logEvent(++seq, 1000)).join(''));
+  openStream(res);
+  send(420);
+  const timer = setInterval(send, 10, 4);
+  res.on('close', () => clearInterval(timer));
+}
+
 /** Resolves to the capture's id once the store has its second segment. */
 async function floodInto(tab, server) {
   await tab.connectByScript(server.url);
-  // So fast that a write is nearly always under way, and the page seldom paints.
-  await tab.callByScript('flood', { count: 2_000_000, bytes: 700, perSecond: 6000 });
+  await tab.callByScript('probe');
   const id = await captureId(tab.page);
   const storedRows = async () =>
     new Map((await readDatabase(tab.page, ['captures'])).stores.captures).get(id)?.rows ?? 0;
-  await expect.poll(storedRows, { intervals: [100] }).toBeGreaterThan(420);
+  await expect.poll(storedRows, { intervals: [100] }).toBeGreaterThan(450);
   return id;
 }
 
@@ -86,7 +96,7 @@ async function expectNoGap(tab, site, id) {
 }
 
 test('a tab that ends in mid-write leaves a capture without a gap', async ({ browser, site, serve }) => {
-  const server = await serve(startFlood());
+  const server = await serve(startMock(mcpMock({ 'tools/call': streamWithoutEnd })));
   // A context of its own, so that killing its process harms no other test.
   const context = await serve(browser.newContext());
   async function newTab() {
@@ -106,7 +116,8 @@ test('a tab that ends in mid-write leaves a capture without a gap', async ({ bro
   });
 
   await test.step('killed', async () => {
-    await startNewCapture(tab);
+    await tab.button('Start afresh').click();
+    await expect(tab.timeline).toHaveAttribute('aria-rowcount', '1');
     const id = await floodInto(tab, server);
     const session = await context.newCDPSession(tab.page);
     const crashed = tab.page.waitForEvent('crash');
