@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { changeLines } from '../../diff/change-lines';
 import { compareResults, parseIgnored } from './compare';
@@ -80,6 +81,16 @@ describe('what is new with every run', () => {
     ['text', 'Opens at 10:00:00', 'Opens at 10:30:00'],
     ['text', `File ${'a1'.repeat(32)}`, `File ${'b2'.repeat(32)}`],
     ['data', 'iVBORw0KGgoAAAANSUhEUgAA/x9Qz81LmN3pQ7rS5tU2', 'iVBORw0KGgoAAAANSUhEUgAA/k4Jd72HgF6dS9aP1oI8'],
+    ['text', 'Created order V1StGXR8_Z', 'Created order undefined'],
+    ['text', 'Order a7Kq9xPz2m', 'Order processing'],
+    ['text', 'Opened task fixLoginBug', 'Opened task addDarkMode'],
+    ['text', 'Started job nightly_v2', 'Started job release_v3'],
+    ['text', 'Saved as iPhone15Pro', 'Saved as Pixel8ProXL'],
+    ['text', 'Saved as Q3_Report', 'Saved as Q4_Budget'],
+    ['text', 'Saved as VLV-220-AB', 'Saved as PMP-871-XC'],
+    ['text', 'For customer V1StGXR8_Z', 'For customer k-9QwZx2Lp'],
+    ['text', 'Watch dQw4w9WgXcQ', 'Watch 9bZkp7q19f0'],
+    ['text', 'Order V1StGXR8_Z has 2 lines', 'Order k-9QwZx2Lp has 3 lines'],
     ['text', `Got ${UUID}`, `Got ${OTHER} and more`],
   ])('is never a changed %s, even from a call that creates: %s', (key, before, after) => {
     expect(fresh('create_order').excuse(before, after, key)).toBeUndefined();
@@ -110,6 +121,21 @@ describe('what is new with every run', () => {
     ['', 'text', 'You should order VLV-220', 'You should order VLV-221'],
   ])('is no id that “%s” has only found, under %s: %s', (tool, key, before, after) => {
     expect(fresh(tool).excuse(before, after, key)).toBeUndefined();
+  });
+
+  it.each([
+    ['create_order', 'Created order @.'],
+    ['create_order', 'Done: ord_@'],
+    ['add_note', 'Note @ added'],
+    ['save_note', 'Saved as @'],
+    ['', 'Your id is @'],
+  ])('is a nanoid of ten characters from “%s”, all but once in 200 runs: %s', (tool, prose) => {
+    const unit = fc.constantFrom(
+      ...'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-'.split(''),
+    );
+    const text = fc.string({ unit, minLength: 10, maxLength: 10 }).map((id) => prose.replace('@', id));
+    const runs = fc.sample(fc.tuple(text, text), { seed: 1, numRuns: 600, unbiased: true });
+    expect(runs.filter(([a, b]) => fresh(tool).excuse(a, b, 'text') !== 'id').length).toBeLessThanOrEqual(3);
   });
 
   it('is not another counter than the request named', () => {
@@ -163,6 +189,11 @@ describe('an expect', () => {
     for (const time of ['2026-09-01T10:07:25Z', '2026-09-01T23:59:59Z', '2026-08-10'])
       expect(left(time, 'until')).toBe(time);
     expect(left('2026-03-01', 'issued')).toBe('2026-03-01');
+  });
+
+  it('leaves open a short id, also one with a dash or with no digit', () => {
+    for (const id of ['Kq-WxPzbRt', 'hGfTrw_Q7x']) expect(left(`Order ${id}`, 'text')).toBe('Order <any>');
+    expect(left('Order NextBusinessDay', 'text')).toBe('Order NextBusinessDay');
   });
 
   it('is not made looser by an update', () => {

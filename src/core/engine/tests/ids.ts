@@ -21,6 +21,12 @@ const QUANTITY = new RegExp(
 /** Random text of this length is no word, code or name. */
 const LONG = 16;
 const SHORT = 6;
+/** From this length on, what is not made of words is random. */
+const MEDIUM = 8;
+const WORD = /[A-Za-z][a-z]{2,}|[A-Z]{3,}(?![a-z])/g;
+const UNSPEAKABLE = /^[^aeiouy]+$|[^aeiouy]{4}|q(?!u)|[jxz][^aeiouyt]/i;
+/** The least share of noise in one random id. Two together need less, since chance evens out. */
+const NOISE = { one: 0.4, two: 0.35 };
 
 /** Where a token stands. */
 export interface Place {
@@ -63,10 +69,36 @@ function namesLasting(place: Place): boolean {
   return (CATALOGUED.test(name) || PARTY.test(name)) && !(namesNew(place) && namesId(name));
 }
 
+const mayBeIssued = (token: string, place: Place): boolean =>
+  !(token.includes(':') || namesValue(place.name) || namesLasting(place) || QUANTITY.test(token));
+
+const isSpeakable = (word: string): boolean => !UNSPEAKABLE.test(word.replace(/[cgst]h|ck|ng/g, 'k'));
+
+/** How much of a text belongs to no word: little of `iPhone15Pro`, and most of `V1StGXR8_Z`. A number counts once. */
+const noiseIn = (text: string): number =>
+  text
+    .replace(WORD, (word) => (isSpeakable(word) ? '' : word))
+    .replace(/\d+/g, '0')
+    .replace(/[ _-]/g, '').length / text.replaceAll(' ', '').length;
+
+/** Whether texts are like short nanoids, in which a dash is one more letter and by chance there may be no digit. */
+function areNoise(texts: string[], least: number): boolean {
+  const all = texts.join(' ');
+  // Capitals alone make a catalog's code, and small letters with dashes a name.
+  const isMixed = /[a-z]/.test(all) && (/[A-Z]/.test(all) || (!/[_-]/.test(all) && /\d/.test(all)));
+  return isMixed && texts.every(({ length }) => length >= MEDIUM) && noiseIn(all) >= least;
+}
+
+/** Whether an id is to be expected here: after `id` or `Order`, or in `Saved as …`. */
+const expectsId = (place: Place): boolean =>
+  namesId(place.name) ||
+  namesThing(place.name) ||
+  (place.purpose.effect === 'creates' && (place.name === 'as' || namesNew(place)));
+
 /** From one sample. */
 export function looksIssued(token: string, place: Place): boolean {
   const { name, purpose } = place;
-  if (token.includes(':') || namesValue(name) || namesLasting(place) || QUANTITY.test(token)) return false;
+  if (!mayBeIssued(token, place)) return false;
   if (UUID.test(token)) return true;
   const [prefix, body] = split(token);
   const isNamed = namesId(name) || namesThing(name);
@@ -75,6 +107,7 @@ export function looksIssued(token: string, place: Place): boolean {
   const isNew = (isNamed && namesNew(place)) || prefixesNew(prefix, purpose);
   // A bare number after a noun is as likely a quantity, and so is one of `tokens`.
   if (isCounter(token)) return isNew && (prefix !== '' || (namesId(name) && !/(?<!id)s$/.test(name)));
+  if (expectsId(place) && /[A-Z]/.test(token) && areNoise([token], NOISE.one)) return true;
   if (!mixesDigitsIn(body, SHORT)) return isNew && looksRandom(token, SHORT);
   // Capitals and digits are how catalogs write their codes.
   if (!/[a-z]/.test(token)) return isNew;
@@ -87,7 +120,26 @@ function areUnrelated(a: string, b: string): boolean {
   return a.length >= LONG || same <= a.length / 2;
 }
 
+/** Two draws of one random id have the same length, and nothing else in common but a prefix. */
+function areDrawnAlike(before: string, after: string, place: Place): boolean {
+  if (before.length !== after.length || ![before, after].every((token) => mayBeIssued(token, place)))
+    return false;
+  const prefix = /^[A-Za-z]{1,12}[_-]/.exec(before)?.[0] ?? '';
+  const start = after.startsWith(prefix) ? prefix.length : 0;
+  const [a, b] = [before.slice(start), after.slice(start)];
+  const isExpected = expectsId(place) || (start > 0 && prefixesNew(prefix, place.purpose));
+  return isExpected && a.length < LONG && areUnrelated(a, b) && areNoise([a, b], NOISE.two);
+}
+
+/** Such as `undefined` or `rejected`, where the other run had an id. */
+const isWordFor = (word: string, id: string): boolean =>
+  /^[A-Z]?[a-z]{4,}$/.test(word) &&
+  isSpeakable(word) &&
+  (word.length !== id.length || (word.length >= MEDIUM && /.[A-Z]/.test(id)));
+
 export function areIssued(before: string, after: string, place: Place): boolean {
+  if (isWordFor(before, after) || isWordFor(after, before)) return false;
+  if (areDrawnAlike(before, after, place)) return true;
   // By chance, a short random id may have no digit or no letter, so one of the two is enough.
   if (!looksIssued(before, place) && !looksIssued(after, place)) return false;
   if (UUID.test(before) || UUID.test(after))
