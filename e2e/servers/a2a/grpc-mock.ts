@@ -20,7 +20,7 @@ export const answers =
   };
 
 /** An agent of 1.0 whose gRPC port does what no library would. */
-export async function startGrpcMock(handler: Handler) {
+export async function startGrpcMock(handler: Handler, card = {}) {
   const sessions: { destroy(): void }[] = [];
   const server = createServer().listen(0, '127.0.0.1');
   server.on('session', (session) => sessions.push(session));
@@ -30,7 +30,7 @@ export async function startGrpcMock(handler: Handler) {
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const supportedInterfaces = [{ url, protocolBinding: 'GRPC', protocolVersion: '1.0' }];
-  const cardServer = await startMock(agentMock({}, { supportedInterfaces }));
+  const cardServer = await startMock(agentMock({}, { supportedInterfaces, ...card }));
   return {
     ...cardServer,
     grpc: { url },

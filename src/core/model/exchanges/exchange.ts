@@ -1,4 +1,4 @@
-import { headerValue } from '../../capture/headers';
+import { accessStatus, headerValue } from '../../capture/headers';
 import type {
   CloseRecord,
   Header,
@@ -116,6 +116,11 @@ export const isStream = ({ responseType, isGrpcStream }: Exchange): boolean =>
   responseType === 'text/event-stream' || isGrpcStream === true;
 
 export const isHttpError = ({ response }: Exchange): boolean => (response?.status ?? 0) >= 400;
+
+/** Whether it was refused, and goes out again with a new token. gRPC's trailers show that only at its end. */
+export const isProvisional = (exchange: Exchange): boolean =>
+  exchange.response?.isProvisional === true ||
+  (exchange.close?.isContinued === true && isSuccess(exchange) && accessStatus(exchange) === 401);
 
 export const isSuccess = ({ response }: Exchange): boolean => Math.floor((response?.status ?? 0) / 100) === 2;
 

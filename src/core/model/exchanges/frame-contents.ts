@@ -3,7 +3,7 @@ import { decodeFrame, jsonOf, type Decoded } from '../../framing/decode';
 import type { Frame } from '../../framing/frame';
 import { reframe, type Framing } from '../../framing/framers';
 import { Json } from '../../json/json';
-import { isHttpError, redirectTarget, type Exchange } from './exchange';
+import { isHttpError, isProvisional, redirectTarget, type Exchange } from './exchange';
 import { grpc } from './grpc';
 
 /** How a row's frame is read. A gRPC message needs its method's type, and a status is not in the body at all. */
@@ -22,7 +22,7 @@ export function contentsOf(frame: Frame, exchange: Exchange, from: Side): Decode
   const contents = decodeFrame(frame);
   const { restMethod, channel } = exchange.request;
   const isRequest = from === 'client';
-  if (!isRequest && exchange.response?.isProvisional) return contents.map(asDocument);
+  if (!isRequest && isProvisional(exchange)) return contents.map(asDocument);
   if (restMethod === undefined || (isRequest ? channel : redirectTarget(exchange))) return contents;
   const call = { method: restMethod, isRequest, isRefused: !isRequest && isHttpError(exchange) };
   return contents.map((decoded) => asRestMessage(frame, decoded, call));

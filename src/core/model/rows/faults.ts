@@ -1,6 +1,6 @@
 import { accessStatus, isCredentialHeader, isSecretName, sessionIn } from '../../capture/headers';
 import type { Connection } from '../connection';
-import { isHttpError, type Exchange } from '../exchanges/exchange';
+import { isHttpError, isProvisional, type Exchange } from '../exchanges/exchange';
 import { joined } from '../phrases';
 import type { Caption } from '../protocol';
 import type { RowClass } from './row-index';
@@ -31,7 +31,7 @@ function whyExpected(row: RowClass): string | undefined {
   if (kind === 'close') return whyEndExpected(row, exchange);
   const isAnswer = kind === 'response' || (kind === 'invalid' && framing === 'body');
   if (!isAnswer || row.from !== 'server') return undefined;
-  if (exchange.response?.isProvisional) return 'the request is sent again with a new token';
+  if (isProvisional(exchange)) return 'the request is sent again with a new token';
   if (operation) {
     const isItsResult = row.method === 'tasks/result' || row.method === operation.method;
     return operation.state === 'canceled' && isItsResult ? 'canceled work has no result' : undefined;

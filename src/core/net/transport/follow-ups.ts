@@ -2,7 +2,8 @@
  * Decides whether a request continues in another exchange: after a redirect, with a new token, or through the relay.
  * A call that the server may have received is never sent again.
  */
-import { accessStatus, headerValue } from '../../capture/headers';
+import { accessStatus, headerValue, isGrpc } from '../../capture/headers';
+import type { Header } from '../../capture/records';
 import { HIDDEN_REDIRECT } from '../../model/causes/redirects';
 import { redirectTarget, type Exchange } from '../../model/exchanges/exchange';
 import { didNotArrive } from '../../model/operations/action';
@@ -20,15 +21,23 @@ const THROUGH_RELAY = 'sending it through the relay';
 /** Takes the request as it was before its credentials were added. */
 export type AuthRetry = (request: Outgoing) => Promise<FollowUp | undefined>;
 
-/** Decided as soon as the response's head arrives, so that the body of a 401 is not mistaken for the final answer. */
+/** A gRPC server may send its headers before it has looked at the token, and then refuse the call in its trailers. */
+export const mayStillRefuse = ({ status, headers }: Head): boolean =>
+  status === 200 && isGrpc(headers) && headerValue(headers, 'grpc-status') === undefined;
+
+/**
+ * Decided before any of the body is read, so that the body of a 401 is not mistaken for the final answer. `trailers`
+ * count only if no message came before them, since a call that has had an answer has run.
+ */
 export function authRetryFor(
   live: Sender,
   sent: Outgoing,
   head: Head,
   network: Network,
+  trailers?: Header[],
 ): AuthRetry | undefined {
   const { credentials, helped, router } = live;
-  const status = accessStatus({ response: head });
+  const status = accessStatus({ response: head, close: { trailers } });
   const hasUsersHeaders = !sent.isRaw && !sent.userHeaders && !['HEAD', 'OPTIONS'].includes(sent.method);
   if (helped && status === 401 && hasUsersHeaders && !sent.isRenewed && live.trusts(sent.url)) {
     return async (request) =>

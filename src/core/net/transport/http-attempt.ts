@@ -1,5 +1,5 @@
 import { headerValue } from '../../capture/headers';
-import type { CloseRecord } from '../../capture/records';
+import type { CloseRecord, Header } from '../../capture/records';
 import { parseJson } from '../../json/parse';
 import { isStream, type Exchange } from '../../model/exchanges/exchange';
 import { capacityText } from '../../model/limits';
@@ -8,7 +8,7 @@ import { withCredentials } from '../credentials';
 import type { Cookies } from '../credentials/cookies';
 import type { HttpResponse, Network } from '../ports';
 import { WORK_SLICE_MS } from '../ports/time-slices';
-import { authRetryFor, type AuthRetry } from './follow-ups';
+import { authRetryFor, mayStillRefuse, type AuthRetry } from './follow-ups';
 import type { Sender } from './sender';
 import type { Priority, Slots, SlotRequest } from './slots';
 import type { Outgoing } from './transfer';
@@ -135,13 +135,18 @@ export class HttpAttempt implements SlotRequest {
     await this.#cookies?.keep(this.#outgoing.url, arrived.head.headers);
     if (!this.#isOpen) return { by: 'client' };
     const response = (this.response = this.#outgoing.intercept?.(arrived) ?? arrived);
-    this.authRetry = authRetryFor(this.#live, this.#outgoing, response.head, this.#network);
+    const retryAfter = (trailers?: Header[]): AuthRetry | undefined =>
+      authRetryFor(this.#live, this.#outgoing, response.head, this.#network, trailers);
+    const isUndecided = mayStillRefuse(response.head);
+    if (!isUndecided) this.authRetry = retryAfter();
     recorder.record({ type: 'response', exchange, ...response.head, isProvisional: this.authRetry && true });
     this.#events.progressed();
 
     for (let worked = 0, bytesOverFull = 0; ;) {
       const piece = await response.read();
       if (!this.#isOpen) return { by: 'client' };
+      if (isUndecided && this.#chunks === 0)
+        this.authRetry = retryAfter('bytes' in piece ? [] : piece.trailers);
       if (!('bytes' in piece)) {
         this.#checkUnterminated();
         return { by: 'server', ...piece };

@@ -6,12 +6,15 @@ import {
   startAuthorizationServer,
   startMock,
 } from '../../../../../e2e/servers';
+import { answers, startGrpcMock } from '../../../../../e2e/servers/a2a/grpc-mock';
 import { startBentProvider } from '../../../../../e2e/servers/auth/bent-provider';
+import { connectTo, snapshot } from '../../../../../e2e/support/in-process/a2a';
 import { connected, serve } from '../../../../../e2e/support/in-process/engine';
 import { REDIRECT_URI, signIn } from '../../../../../e2e/support/in-process/sign-in';
 import { agentMock, requestsFor } from '../../../../../e2e/support/wire';
 import { schemesOf } from '../../../a2a/card/security-schemes';
 import { Json } from '../../../json/json';
+import { messageBytes } from '../../../model/exchanges/grpc-frames';
 
 const AUDIENCE = 'urn:fixture:agent';
 
@@ -152,6 +155,38 @@ it.each(['JSONRPC', 'HTTP+JSON'])('renews a token in the middle of a task over %
   await until(task, { state: 'canceled' });
   expect(issuer.issued).toHaveLength(3);
   expect(engine.findings()).toEqual([]);
+});
+
+const DONE = messageBytes(
+  { url: '/lf.a2a.v1.A2AService/SendStreamingMessage', from: 'server' },
+  JSON.stringify({ task: snapshot('COMPLETED') }),
+);
+const REFUSED = { 'grpc-status': 16 };
+
+it.each([
+  ['in its headers, renews the token', answers([], null, REFUSED), 1, 'completed', [0, 1]],
+  ['in its trailers, renews the token', answers([], REFUSED), 1, 'completed', [0, 1]],
+  ['for the new token too, renews no more', answers([], REFUSED), 9, 'failed', [0, 1, 1]],
+  ['after a message, sends nothing again', answers([DONE], REFUSED), 1, 'completed', [0]],
+])('where gRPC says UNAUTHENTICATED %s', async (_, refuse, good, state, tokensSent) => {
+  const issuer = await serve(startAuthorizationServer({ audience: AUDIENCE }));
+  const securitySchemes = { way: { oauth2SecurityScheme: { flows: flows(issuer.url) } } };
+  const sent = [];
+  const mock = startGrpcMock(
+    (stream, headers) => {
+      sent.push(issuer.issued.findIndex(({ access_token }) => headers.authorization.endsWith(access_token)));
+      (sent.at(-1) === good ? answers([DONE]) : refuse)(stream, headers);
+    },
+    { securitySchemes },
+  );
+  const { engine, view, send, until, operation } = await connectTo(mock);
+  await signIn(engine, view().signIn.id, { scheme: 'way', grantType: 'client_credentials', ...SERVICE });
+  const task = await send('go');
+  await until(task, { state });
+  if (state === 'failed') await until(await send('again'), { state });
+  else expect(operation(task).states).not.toContain('failed');
+  expect(sent).toEqual(tokensSent);
+  if (sent.at(-1) === good) expect([view().signIn.refusedRow, engine.findings()]).toEqual([undefined, []]);
 });
 
 it('stops a sign-in that a given token takes the place of', async () => {
