@@ -27,6 +27,8 @@ export interface Destination {
   path: string;
   format: ExportFormat;
   gzip: boolean;
+  /** The processes that are still saving the runs before this one. */
+  follows: number[];
 }
 
 const WRITE_BITS = 0o222;
@@ -43,7 +45,7 @@ export const cannotWrite = (name: string, error: unknown): UsageError =>
 /** Locks the file until this process ends, or refuses it. Do this before anything is sent. */
 export async function claimDestination(
   name: string,
-  ifForeign = 'Name another file, or delete this one',
+  { ifForeign = 'Name another file, or delete this one', mayFollow = false } = {},
 ): Promise<Destination> {
   const format = /\.har(\.gz)?$/i.test(name)
     ? 'har'
@@ -59,10 +61,13 @@ export async function claimDestination(
     const path = followed(name);
     if (stats) accessSync(path, constants.W_OK);
     if (stats?.size) await requireKind(path, format, ifForeign);
-    await lock(path);
-    removeLeftovers(path);
-    if (stats) await requireReplaceable(path, stats);
-    return { name, path, format, gzip: /\.gz$/i.test(name) };
+    const follows = await lock(path, { mayFollow });
+    // Those may be replacing the file this moment, and have made the same checks.
+    if (follows.length === 0) {
+      removeLeftovers(path);
+      if (stats) await requireReplaceable(path, stats);
+    }
+    return { name, path, format, gzip: /\.gz$/i.test(name), follows };
   } catch (error) {
     throw cannotWrite(name, error);
   }

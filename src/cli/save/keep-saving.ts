@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TapLog } from '../tap/log';
 import { tell } from '../terminal';
 import { cannotWrite, claimDestination, numbered } from './destination';
-import { InUse } from './lock';
+import { InUse, noteEnding } from './lock';
 import { startSaving } from './saver/start';
 
 /** How long the traffic waits to hear that a file cannot be added to. A large one is read on meanwhile. */
@@ -18,7 +18,9 @@ export async function keepSaving(
   name: string,
   { isTrafficWaiting = true, start = startSaving } = {},
 ): Promise<Finish> {
-  const destination = await claimDestination(name);
+  const destination = await claimDestination(name, { mayFollow: true });
+  if (destination.follows.length > 0)
+    tell(`wirelens: The last run is still being saved to ${name}. This one is added after it.`);
   const refuse = (error: unknown): never => {
     throw cannotWrite(name, error);
   };
@@ -35,6 +37,7 @@ export async function keepSaving(
   });
   return () => {
     isEnding = true;
+    noteEnding();
     return saved;
   };
 }
@@ -68,6 +71,7 @@ export function keepSavingUnattended(log: TapLog, name: string): Finish {
 
   const started = start();
   return async () => {
+    noteEnding();
     const finish = await started;
     await finish?.();
     // Clients often run a server twice, which is nobody's mistake.

@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
-import { scratch } from '../../../e2e/support/tap/saving';
-import { hiddenBeside, InUse, lock } from './lock';
+import { opened } from '../../../e2e/fixtures/files';
+import { call, result, stdio } from '../../../e2e/support/tap/log-entries';
+import { outputs, saved, scratch, startSaving } from '../../../e2e/support/tap/saving';
+import { hiddenBeside, InUse, lock, noteEnding, unlock } from './lock';
 
 /** No system gives out so high an id. */
 const ENDED = String(2 ** 31 - 1);
@@ -55,3 +57,40 @@ it.runIf(process.platform === 'linux')(
     expect(await takesOver(`${ENDED} ${saver}`)).toBe(true);
   },
 );
+
+it.each([
+  ['was killed', (saver) => `${ENDED} ${saver}`],
+  ['is ending', (saver) => `${saver} ending`],
+])('adds a run to the same file, once the saver of a tap that %s has ended', async (_, lockOf) => {
+  const path = scratch('tap.wirelens');
+  const saver = spawn('sleep', ['60']);
+  onTestFinished(() => void saver.kill());
+  await saved(`${path}.late`, stdio(call(1), [result(1, 'one')]));
+  writeFileSync(hiddenBeside(path, 'lock'), lockOf(saver.pid));
+  const finish = await startSaving(path, stdio(call(1), [result(1, 'two')]));
+  expect(existsSync(path)).toBe(false);
+  // What the earlier saver does last.
+  writeFileSync(path, readFileSync(`${path}.late`));
+  unlock(path, Number.parseInt(lockOf(saver.pid)));
+  expect(readFileSync(hiddenBeside(path, 'lock'), 'utf8')).toBe(`${process.pid} ${saver.pid}`);
+  saver.kill();
+  await finish();
+  expect(outputs(await opened(readFileSync(path)))).toEqual(['one', 'two']);
+});
+
+it('follows no tap that still runs, nor an old lock whose saver’s id may be another’s by now', async () => {
+  const [running, old] = [scratch('tap.wirelens'), scratch('tap.wirelens')];
+  writeFileSync(hiddenBeside(running, 'lock'), OTHER);
+  writeFileSync(hiddenBeside(old, 'lock'), `${ENDED} ${OTHER}`);
+  utimesSync(hiddenBeside(old, 'lock'), 0, 0);
+  await Promise.all(
+    [running, old].map((path) => expect(lock(path, { mayFollow: true })).rejects.toThrow(InUse)),
+  );
+});
+
+it('says in its lock that its run is over', async () => {
+  const path = scratch('tap.wirelens');
+  await lock(path);
+  noteEnding();
+  expect(readFileSync(hiddenBeside(path, 'lock'), 'utf8')).toBe(`${process.pid} ending`);
+});

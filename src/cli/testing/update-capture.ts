@@ -11,7 +11,7 @@ import { tell } from '../terminal';
 
 /** Refuses, before anything is sent, a file that an update could not replace. */
 export const claimCapture = (path: string): Promise<Destination> =>
-  claimDestination(path, 'To update it, open it in the page and export it as a capture first');
+  claimDestination(path, { ifForeign: 'To update it, open it in the page and export it as a capture first' });
 
 /** A capture holds more than its tests, and may be the only copy. Returns the name under which it is kept. */
 function keepCopy({ name, path }: Destination): string {

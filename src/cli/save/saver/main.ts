@@ -1,7 +1,7 @@
 /** The entry of the saver's process. */
 import { plainReason } from '../../errors';
 import { SharedLog, type Growth } from '../../tap/shared-log';
-import { unlock } from '../lock';
+import { keepLockFresh, unlock } from '../lock';
 import { saveRun } from './save-run';
 import type { SaverOrder, SaverReport } from './start';
 
@@ -9,12 +9,13 @@ import type { SaverOrder, SaverReport } from './start';
 const report = (step: SaverReport): Promise<unknown> =>
   new Promise((resolve) => process.send!(step, resolve));
 
-async function save({ source, destination }: SaverOrder): Promise<void> {
+async function save({ source, destination, tap }: SaverOrder): Promise<void> {
   const log = new SharedLog(source);
   process.on('message', (growth: Growth) => log.grow(growth)).on('disconnect', () => log.grow('broken'));
   // Until the tap has heard this, it would take over if we ended.
   await report('started');
-  process.once('exit', () => unlock(destination.path));
+  process.once('exit', () => unlock(destination.path, tap));
+  keepLockFresh(destination.path);
   const { opened, saved } = saveRun(log, destination);
   opened.then(
     () => report('opened'),

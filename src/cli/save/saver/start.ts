@@ -28,6 +28,8 @@ export interface Saving {
 export interface SaverOrder {
   source: LogSource;
   destination: Destination;
+  /** The id of the process that took the lock. */
+  tap: number;
 }
 
 export type SaverReport = 'started' | keyof Saving | { failure: string };
@@ -69,7 +71,11 @@ async function startSaver(log: LogFile, destination: Destination): Promise<Savin
       new Promise((resolve) => saver.on('message', (report) => report === step && resolve(step))),
     ]);
 
-  send({ source: { ...source, file: source.file === undefined ? undefined : STDIN }, destination });
+  send({
+    source: { ...source, file: source.file === undefined ? undefined : STDIN },
+    destination,
+    tap: process.pid,
+  });
   shareLog(log, send, left.signal).catch(() => saver.disconnect());
   // Both reports may come in one read.
   const opened = reached('opened');
