@@ -3,7 +3,13 @@ import { BoundedMap } from '../../model/bounded-map';
 import type { Check, FramePlace } from '../../model/checks/check';
 import { ALL_MESSAGES, REQUESTS } from '../../model/checks/evidence';
 import type { Place } from '../../model/checks/rule';
-import { isSuccess, type Call, type Exchange, type Message } from '../../model/exchanges/exchange';
+import {
+  isProvisional,
+  isSuccess,
+  type Call,
+  type Exchange,
+  type Message,
+} from '../../model/exchanges/exchange';
 import { encodingOf } from '../bindings/binding';
 import { bindingOf } from '../bindings';
 import { endedStreamId } from '../bindings/websocket';
@@ -153,7 +159,7 @@ export class Dispatcher implements Check {
     const { frame, contents, exchange } = place;
     const type = contents[0]?.type;
     const call = exchange.call ? this.#calls.get(exchange.call) : this.#latestOnChannel.get(exchange);
-    if (!call || !(isSuccess(exchange) || exchange.isCarrier)) return;
+    if (!call || !(isSuccess(exchange) || exchange.isCarrier) || isProvisional(exchange)) return;
     // An SSE event with a name of its own is a keep-alive, unless it holds an object.
     if (type !== 'event' || frame.text?.startsWith('{')) call.hasUnreadReply = true;
     if (type === 'event' || (exchange.close?.by ?? 'server') !== 'server') return;
