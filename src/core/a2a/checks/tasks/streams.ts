@@ -1,7 +1,7 @@
 /** Rules on what a stream holds, in what order, and when it ends. */
 import { ALL_MESSAGES, type Need } from '../../../model/checks/evidence';
 import { ONLY_DESCRIBED, type Place } from '../../../model/checks/rule';
-import { isStream, isSuccess } from '../../../model/exchanges/exchange';
+import { isProvisional, isStream, isSuccess } from '../../../model/exchanges/exchange';
 import { isActive, isFinal, isWaiting, type State } from '../../../model/operations/states';
 import { duration } from '../../../model/phrases';
 import { taskIdMember, type AgentEvent } from '../../events';
@@ -193,7 +193,8 @@ export const STREAMS: A2aRuleSet = {
       closed(exchange, own) {
         const { by, at } = exchange.close!;
         const place: Place = { row: exchange.lastRow, exchange, from: 'server' };
-        if (own) checkEnd(own, by === 'server' && isSuccess(exchange) && isStream(exchange), at, place);
+        const wasStream = isSuccess(exchange) && isStream(exchange) && !isProvisional(exchange);
+        if (own) checkEnd(own, by === 'server' && wasStream, at, place);
         // A socket that closes ends its streams too, but that is no fault of theirs.
         else if (exchange.isCarrier)
           for (const call of open.keys())
