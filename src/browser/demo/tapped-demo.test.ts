@@ -61,6 +61,20 @@ it('nests the quote’s calls by their trace, holds one, and passes both approva
   expect(engine.findings().filter(({ level }) => level !== 'note')).toEqual([]);
 }, 30_000);
 
+it('asks the user once, though the question of a nested call waits too', async () => {
+  const { engine, id, time, says, card } = await quoting();
+  time.release();
+  await says('input-required', 'Accept it');
+  const inner = () => engine.cards(0, 9).cards.find(({ title }) => title.includes('Negotiate'));
+  await soon(inner).toMatchObject({ state: 'input-required', askedOf: { id } });
+  expect(card(id).askedOf).toBeUndefined();
+  expect(engine.cards(0, 9).counts).toMatchObject({
+    waiting: 1,
+    firstWaiting: engine.operations().length - 1,
+  });
+  expect([engine.waiting().count, engine.focusedOperation().id]).toEqual([1, id]);
+});
+
 it('passes a steer on, and cancels the calls that are under way', async () => {
   const { engine, id, time, states, rows } = await quoting();
   await soon(() => time.waiting).toBe(2);

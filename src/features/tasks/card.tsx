@@ -18,9 +18,10 @@ import { PartList } from '../../ui/format/part-list';
 import { SteppedInLine } from '../../ui/format/stepped-in';
 import { SCROLLABLE } from '../../ui/keyboard/conventions';
 import { memoByValue } from '../../ui/layout/memo-by-value';
+import { Answering } from './answering';
 import { CardTools } from './card-tools';
 import styles from './card.module.css';
-import { Controls, Offers, UnsentReply } from './controls';
+import { Offers, UnsentReply } from './controls';
 import { ExpiredQuestion } from './question-view';
 
 interface CardProps {
@@ -152,10 +153,8 @@ function Body({ card, isOpen, isNewest }: Omit<CardProps, 'isSelected'> & { isOp
       {actions.length > 0 && <ActionLog actions={actions} isOpen={isOpen} />}
       {card.isAgent && <UnsentReply card={card} />}
       {card.offers.length > 0 && <Offers card={card} />}
-      {Object.keys(card.controls.effects).length > 0 ? (
-        <Controls card={card} isNewest={isNewest} />
-      ) : (
-        question && <PartList parts={question.parts} />
+      {(question ?? Object.keys(card.controls.effects).length > 0) && (
+        <Answering card={card} isNewest={isNewest} />
       )}
     </div>
   );

@@ -1,8 +1,8 @@
 import type { Control } from '../../model/operations/action';
 import { partsText } from '../../model/operations/content';
-import { isWaiting } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
 import { controllerOf, isRunning, type EngineContext } from '../context';
+import { delegatedQuestions, needsUser } from './delegation';
 
 export interface FocusedOperation {
   id: string;
@@ -35,7 +35,8 @@ export function focusApi(context: EngineContext): FocusApi {
   return {
     waiting() {
       const all = [...model.operations.values()]
-        .filter(({ state, connection }) => isWaiting(state) && active.has(connection))
+        .filter(needsUser(delegatedQuestions(context)))
+        .filter(({ connection }) => active.has(connection))
         .sort((a, b) => a.trail.at(-1)!.at - b.trail.at(-1)!.at);
       const latest = all.slice(-LATEST_WAITING).map(({ id, title, trail, openQuestion }) => ({
         key: `${id} ${trail.length} ${openQuestion?.id}`,
@@ -52,7 +53,7 @@ export function focusApi(context: EngineContext): FocusApi {
       const operation =
         open.find((candidate) => candidate.id === id) ??
         open.find((candidate) => candidate === selected) ??
-        open.find(({ state }) => isWaiting(state)) ??
+        open.find(needsUser(delegatedQuestions(context))) ??
         open[0];
       if (!operation) return null;
       const effects = controllerOf(context, operation)?.controls().effects ?? {};

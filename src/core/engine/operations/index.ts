@@ -4,12 +4,13 @@ import type { Action } from '../../model/operations/action';
 import { excerpt, partsText, partText, type Excerpt, type Part } from '../../model/operations/content';
 import type { Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
-import { isActive, isUnfinished, isWaiting, type State } from '../../model/operations/states';
+import { isActive, isUnfinished, type State } from '../../model/operations/states';
 import { clip } from '../../model/phrases';
 import { jsonSummary } from '../../model/summaries';
 import type { Controls, Offer } from '../../net/client/driver';
 import { controllerOf, type EngineContext } from '../context';
 import { callView, type CallView } from './call';
+import { delegatedQuestions, needsUser } from './delegation';
 import { resultOf } from './result';
 
 interface OperationSummary extends Pick<Operation, 'id' | 'method' | 'state'> {
@@ -30,6 +31,8 @@ export interface CardView extends Identifiers, Status, CallView {
   /** An agent writes prose, often in Markdown. A tool's text is shown as it is. */
   isAgent: boolean;
   question: Question | undefined;
+  /** The task whose agent is to answer the question, since it has caused this call. */
+  askedOf: Pick<Operation, 'id' | 'title'> | undefined;
   isQueued: boolean;
   /** It has ended, but its stream has not. */
   isWindingUp: boolean;
@@ -115,7 +118,7 @@ function summaryOf({ state, artifactParts, closingParts }: Operation): string {
   return summaries.get(part)!;
 }
 
-function cardView(context: EngineContext, operation: Operation): CardView {
+function cardView(context: EngineContext, operation: Operation, askedOf: Operation | undefined): CardView {
   const { id, title, state, trail, actions, firstRow, contextId, taskId, progress, interference } = operation;
   const { artifactParts, closingParts, doubt, lastHeardAt = 0, openQuestion: question } = operation;
   const connection = context.model.connections.get(operation.connection)!;
@@ -140,6 +143,7 @@ function cardView(context: EngineContext, operation: Operation): CardView {
     until: untilOf(context, operation),
     isAgent: connection.identity?.protocol === 'a2a',
     question: question && clipped(question),
+    askedOf: askedOf && { id: askedOf.id, title: askedOf.title },
     expiredQuestion: operation.expiredQuestion && clipped(operation.expiredQuestion),
     isQueued: !operation.wasSent,
     isWindingUp: isWindingUp(operation),
@@ -174,23 +178,29 @@ export function operationApi(context: EngineContext): OperationApi {
 
     cards(offset, limit) {
       const all = [...operations.values()].reverse();
+      const delegated = delegatedQuestions(context);
       const counts = {
         total: all.length,
         own: all.filter(({ connection }) => !model.connections.get(connection)!.record.isObserved).length,
-        waiting: all.filter(({ state }) => isWaiting(state)).length,
-        active: all.filter(({ state }) => isActive(state)).length,
-        firstWaiting: all.findIndex(({ state }) => isWaiting(state)),
+        waiting: all.filter(needsUser(delegated)).length,
+        active: all.filter(({ state }) => isActive(state)).length + delegated.size,
+        firstWaiting: all.findIndex(needsUser(delegated)),
       };
       return {
         counts,
         offset,
-        cards: all.slice(offset, offset + limit).map((operation) => cardView(context, operation)),
+        cards: all
+          .slice(offset, offset + limit)
+          .map((operation) => cardView(context, operation, delegated.get(operation))),
       };
     },
 
     operationIndex: (id) => [...operations.keys()].indexOf(id),
 
-    card: (id) => (operations.has(id) ? cardView(context, operations.get(id)!) : undefined),
+    card(id) {
+      const operation = operations.get(id);
+      return operation && cardView(context, operation, delegatedQuestions(context).get(operation));
+    },
 
     result: async (id) => (operations.has(id) ? resultOf(context, operations.get(id)!) : undefined),
 
