@@ -121,6 +121,8 @@ async function failLargeImport(app, page) {
   await expect(app.filter).toHaveValue('');
   await app.button('Captures').click();
   await expect(page.getByRole('listitem').filter({ hasText: '· opening…' })).toBeVisible();
+  await page.getByRole('listitem').filter({ hasText: '· opening…' }).getByLabel('Delete').click();
+  await expect(app.notice('Waiting until it has opened: Delete')).toBeVisible();
   await page.keyboard.press('Escape');
   await worker.evaluate(() => self.failRead(new Error('The disk has gone.')));
   await expect(app.alert).toContainText('The disk has gone.');

@@ -2,6 +2,7 @@ import { proxy } from 'comlink';
 import { create } from 'zustand';
 import type { TabCopy } from '../core/workspace/open-capture';
 import type { WorkspaceStatus } from '../core/workspace/workspace';
+import { inTurn, useWaitingActions } from './capture-turns';
 import { clearScratches, loadDrafts } from './drafts/drafts';
 import { engine, files, lendTabStorage, workspace } from './engine/client';
 import { LIVE, queryClient } from './engine/query-client';
@@ -19,16 +20,9 @@ export const useIsPartial = (): boolean => useWorkspace(({ isPartial }) => isPar
 /** Until the tab's last capture is back on screen, an empty timeline does not mean that there is nothing. */
 export const useIsRestoring = create<boolean>(() => true);
 
-let opening: Promise<unknown> = Promise.resolve();
 let isRestored = false;
 /** The view of the last whole capture, which comes back if the one that is loading fails. */
 let left: { id: string | undefined; bringBack: () => void } | undefined;
-
-/**
- * Resolves once no change of capture is under way. Wait for it before acting, or the capture might be replaced
- * meanwhile.
- */
-export const captureSettled = (): Promise<unknown> => opening;
 
 /** Returns a function that undoes it. */
 function clearView(): () => void {
@@ -64,11 +58,14 @@ useView.subscribe(({ connection }, before) => {
     tabStorage.set('connection', `${useWorkspace.getState().id} ${connection}`);
 });
 
-/** Changes of capture run one after another. */
-export function changeCapture(change: () => Promise<unknown>): Promise<unknown> {
-  const changed = opening.then(change).finally(syncWorkspace);
-  opening = changed.catch(() => {});
-  return changed;
+/** `action` names it, if the user asked for it. */
+export const changeCapture = (change: () => Promise<unknown>, action?: string): Promise<unknown> =>
+  inTurn(() => change().finally(syncWorkspace), action);
+
+/** The user's actions that wait for a capture to load: here, or in the engine of its first part. */
+export function waitingActions(): string[] {
+  const { loading } = useWorkspace.getState();
+  return loading ? [...new Set([...loading.waiting, ...useWaitingActions.getState()])] : [];
 }
 
 interface LeaveQuestion {
@@ -98,7 +95,8 @@ export async function leaveCapture(label: string, change: () => Promise<unknown>
   await change();
 }
 
-export const startNewCapture = (): Promise<unknown> => changeCapture(() => workspace.startNew());
+export const startNewCapture = (): Promise<unknown> =>
+  changeCapture(() => workspace.startNew(), 'New capture');
 
 export const askForNewCapture = (): Promise<void> => leaveCapture('Start a new capture', startNewCapture);
 
@@ -107,10 +105,12 @@ const saveTabCopy = (copy: TabCopy | undefined): void =>
   void tabStorage.set('true values', JSON.stringify(copy));
 
 export function restoreCapture(): void {
-  // Asks before closing while stored rows are still being masked for a new secret, which only this tab knows.
+  // Asks before closing while stored rows are still being masked for a new secret, which only this tab knows,
+  // and while an action has not begun.
   addEventListener(
     'beforeunload',
-    (event) => useWorkspace.getState().isLookingBack && event.preventDefault(),
+    (event) =>
+      (useWorkspace.getState().isLookingBack || waitingActions().length > 0) && event.preventDefault(),
   );
   void changeCapture(async () => {
     const copy = tabStorage.get('true values');
@@ -126,7 +126,7 @@ export function restoreCapture(): void {
 /** Runs an import. If it fails, this shows the error banner and rejects. */
 export async function runImport(name: string, read: () => Promise<void>): Promise<void> {
   useView.setState({ failure: undefined, failedTarget: undefined });
-  await changeCapture(read).catch((error: Error) => {
+  await changeCapture(read, 'Open').catch((error: Error) => {
     const action =
       'Open a Wirelens capture, a HAR file, JSON-RPC lines or a saved curl stream. The current capture is unchanged.';
     useView.setState({

@@ -42,8 +42,8 @@ it('shows a large file while it loads, and lets all else wait for the whole', as
   expect(workspace.status()).toMatchObject({ name: 'large', isStored: false, remarks: [] });
   expect(workspace.shownEngine.totals().rows).toBeLessThan(rows);
   expect((await workspace.shownEngine.rowWindow('method:notifications/message', 0, 1)).rows).toHaveLength(1);
-  expect(await workspace.shownEngine.catalogInSlices(tab.id, false, () => {})).toEqual(
-    await workspace.engine.catalogInSlices(tab.id, false, () => {}),
+  expect(await workspace.shownEngine.catalogInSlices(tab.id, () => {})).toEqual(
+    await workspace.engine.catalogInSlices(tab.id, () => {}),
   );
 
   const [listing, saving, closing] = [
@@ -53,6 +53,7 @@ it('shows a large file while it loads, and lets all else wait for the whole', as
   ];
   await turn();
   expect(workspace.shownEngine.connections()).toMatchObject([{ phase: 'recorded' }]);
+  expect(workspace.status().loading.waiting).toEqual(['Export', 'Disconnect']);
   goOn();
   await Promise.all([importing, closing]);
   expect((await listing).total).toBe(COUNT);

@@ -8,6 +8,8 @@ export interface Loading {
   /** From 0 to 1. */
   part: number;
   canStop: boolean;
+  /** The user's actions that wait for the whole, such as `Send`. */
+  waiting: string[];
 }
 
 /** What the views ask. None sends, appends or exports, so each may be answered from a part of a capture. */
@@ -24,6 +26,23 @@ const READS_BY_VIEW: Record<string, (keyof Engine)[]> = {
 };
 const READS = new Set<string>(Object.values(READS_BY_VIEW).flat());
 
+/** Of all that waits, what the user asks for and so must be told of. The rest fills views. */
+const METHODS_BY_ACTION: Record<string, (keyof Engine)[]> = {
+  Send: ['request', 'message', 'resend', 'sendRaw', 'prepareRaw'],
+  Connect: ['connect', 'restart'],
+  Disconnect: ['disconnect'],
+  Copy: ['maskedCopy', 'maskedText', 'snippet', 'mermaid'],
+  Save: ['maskedFile'],
+  Run: ['audit', 'runTest', 'loadApp'],
+  'A change of rules': ['intercept', 'changeIntercept', 'removeIntercept', 'holdDestructiveTools'],
+  'A held message': ['release'],
+};
+
+const actionOf = (method: string): string | undefined =>
+  Object.keys(METHODS_BY_ACTION).find((action) =>
+    METHODS_BY_ACTION[action]!.includes(method as keyof Engine),
+  );
+
 /** A capture on its way in, from the store or from a file. A large one is shown while it loads. */
 export class Opening {
   readonly loading: Loading;
@@ -36,7 +55,7 @@ export class Opening {
   readonly ended = new Promise<boolean>((resolve) => (this.#settle = resolve));
 
   constructor(name: string, canStop: boolean, changes: Changes) {
-    this.loading = { name, part: 0, canStop };
+    this.loading = { name, part: 0, canStop, waiting: [] };
     this.#changes = changes;
   }
 
@@ -52,14 +71,21 @@ export class Opening {
     return (this.#engine ??= Object.fromEntries(
       methods.map(([name, method]) => [
         name,
-        READS.has(name) ? method : (...args: unknown[]) => this.whole().then(() => method(...args)),
+        READS.has(name)
+          ? method
+          : (...args: unknown[]) => this.whole(actionOf(name)).then(() => method(...args)),
       ]),
     ) as unknown as Engine);
   }
 
   /** Waits for the rest of a preview. If that fails, what was meant for it must not reach the capture that comes back. */
-  async whole(): Promise<void> {
-    if (this.preview && !(await this.ended)) throw new UsageError('That capture could not be opened.');
+  async whole(action?: string): Promise<void> {
+    if (!this.preview) return;
+    if (action !== undefined && !this.loading.waiting.includes(action)) {
+      this.loading.waiting.push(action);
+      this.#changes.announce();
+    }
+    if (!(await this.ended)) throw new UsageError('That capture could not be opened.');
   }
 
   begin(capture: OpenCapture): void {

@@ -185,7 +185,7 @@ export class Workspace {
   }
 
   async save(options: ExportOptions): Promise<Blob> {
-    await this.#opening?.whole();
+    await this.#opening?.whole('Export');
     const type = options.gzip
       ? 'application/gzip'
       : options.format === 'wirelens'
@@ -202,7 +202,7 @@ export class Workspace {
   }
 
   async resume(connection: string, given: ConnectionSecrets, pins?: Pins): Promise<ConnectResult> {
-    if (this.#opening) await this.#opening.whole();
+    if (this.#opening) await this.#opening.whole('Connect');
     const kept = this.#open.writer.stored.credentials[connection];
     const headers = given.headers?.length ? given.headers : kept?.headers;
     return this.engine.resume(

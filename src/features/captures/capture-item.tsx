@@ -17,8 +17,8 @@ export function CaptureItem({ capture, run }: { capture: CaptureListing; run: Ru
   const isOpen = useWorkspace((status) => status.id === id);
   const isOpening = useIsPartial() && isOpen;
   const [typed, setTyped] = useState(name ?? '');
-  const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id));
-  const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id));
+  const open = (): Promise<unknown> => changeCapture(() => workspace.reopen(id), 'Open');
+  const remove = (): Promise<unknown> => changeCapture(() => workspace.delete(id), 'Delete');
   const nameBox = useRef<HTMLInputElement>(null);
   const deleteButton = useRef<HTMLButtonElement>(null);
   // Deleting closes the connections, so the palette only leads to the button.

@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { counted } from '../../core/model/phrases';
-import { changeCapture, useLeaveQuestion, useWorkspace } from '../../state/captures';
+import { useWaitingActions } from '../../state/capture-turns';
+import { changeCapture, useLeaveQuestion, useWorkspace, waitingActions } from '../../state/captures';
 import { useScratch } from '../../state/drafts/drafts';
 import { workspace } from '../../state/engine/client';
 import { useRunner } from '../../state/engine/use-runner';
@@ -17,6 +18,7 @@ import styles from './captures.module.css';
  */
 export function CaptureNotices(): ReactElement {
   const { loading, problem, remarks = [] } = useWorkspace();
+  const waiting = useWaitingActions(() => waitingActions().join(', '));
   const [dismissed, dismiss] = useScratch<string[]>('dismissed notices', []);
   const dismissButton = (text: string): ReactElement => (
     <IconButton
@@ -33,9 +35,10 @@ export function CaptureNotices(): ReactElement {
       <LeavingWarning />
       <DeletedCaptures />
       {loading && (
-        <Strip>
+        <Strip isWarning={waiting !== ''}>
           Opening {loading.name}
           <progress aria-label="Opening" className={styles.progress} value={loading.part || 0} />
+          {waiting && <b>Waiting until it has opened: {waiting}</b>}
           {loading.canStop && (
             <OfferButton offer="Stop opening the file" onClick={() => workspace.stopImport()}>
               Stop
@@ -68,14 +71,14 @@ function DeletedCaptures(): ReactElement[] {
       Deleted “{name}”.
       <OfferButton
         offer={`Undo the deletion of “${name}”`}
-        onClick={() => run(() => changeCapture(() => workspace.undelete(id)))}
+        onClick={() => run(() => changeCapture(() => workspace.undelete(id), 'Undo'))}
       >
         Undo
       </OfferButton>
       <OfferButton
         variant="quiet"
         offer={`Remove “${name}” for good`}
-        onClick={() => run(() => changeCapture(() => workspace.remove(id)))}
+        onClick={() => run(() => changeCapture(() => workspace.remove(id), 'Delete'))}
       >
         Delete for good
       </OfferButton>

@@ -5,7 +5,8 @@ import type { ConnectionView } from '../../core/engine/connections/view';
 import { originOf, parseAddress } from '../../core/net/address';
 import type { FileChange, Target } from '../../core/relay/messages';
 import { DEMO_ADDRESSES } from '../../demo/addresses';
-import { captureSettled, useWorkspace } from '../captures';
+import { captureSettled } from '../capture-turns';
+import { useWorkspace } from '../captures';
 import { inheritDrafts } from '../drafts/drafts';
 import { withholdCredentials } from '../drafts/tab-drafts';
 import { engine, workspace } from '../engine/client';
@@ -51,7 +52,7 @@ export function delayReadyUntil(work: Promise<unknown>): void {
  * Resolves once the page has paired and has restored its capture. A call made earlier would find no relay, or the
  * wrong capture.
  */
-export const whenReady = (): Promise<unknown> => pairing.then(captureSettled);
+export const whenReady = (action?: string): Promise<unknown> => pairing.then(() => captureSettled(action));
 
 async function connectAndShow(
   attempt: () => Promise<RestartResult>,
@@ -59,7 +60,7 @@ async function connectAndShow(
   isUnasked = false,
 ): Promise<ConnectionView> {
   useView.setState({ failure: undefined, failedTarget: undefined });
-  await whenReady();
+  await whenReady('Connect');
   if (target) await applyConfigured(target);
   const result = await attempt();
   const shown = 'connection' in result ? result.connection : result.lost;
@@ -145,7 +146,7 @@ function wasMadeFor(id: string, { headers, pins }: Target): boolean {
  */
 export async function connectOrRestart(target: Target, isUnasked = false): Promise<ConnectionView> {
   const { address, headers, pins } = target;
-  await whenReady();
+  await whenReady('Connect');
   const earlier = (await connectionsAt(address)).findLast(
     ({ id, isProcess, isObserved, phase }) =>
       !isObserved && phase !== 'failed' && (isProcess || wasMadeFor(id, target)),
@@ -164,7 +165,7 @@ export async function connectOrRestart(target: Target, isUnasked = false): Promi
 
 /** Shows the connection that there already is to that target, and connects only if there is none. */
 export async function connectIfNeeded(target: Target): Promise<ConnectionView> {
-  await whenReady();
+  await whenReady('Connect');
   const open = (await connectionsAt(target.address)).findLast(
     ({ id, phase, isObserved }) => phase === 'connected' && !isObserved && wasMadeFor(id, target),
   );

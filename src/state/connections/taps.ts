@@ -1,6 +1,7 @@
 /** Decides which capture shows the companion's taps. Loaded with the first tap. */
 import type { ConnectionView } from '../../core/engine/connections/view';
-import { captureSettled, changeCapture } from '../captures';
+import { captureSettled } from '../capture-turns';
+import { changeCapture } from '../captures';
 import { companion, engine, workspace } from '../engine/client';
 import { tabStorage } from '../tab-storage';
 import { useCompanion } from './companion';

@@ -21,7 +21,7 @@ async function showMock(name: string, read: () => Promise<Blob>): Promise<void> 
   useMocks.setState({ starting: name, offered: undefined });
   let addresses: string[];
   try {
-    await whenReady();
+    await whenReady('Mock');
     addresses = await serveMock(await read(), 'recorded');
   } catch (error) {
     const action =
