@@ -40,15 +40,17 @@ test('prints a large result whole and digit for digit', async ({ cli, serve }) =
   expect((await cli(['call', server.url, 'big']).outcome()).stdout === `${result}\n`).toBe(true);
 });
 
+const SLOW = toolCall('slow', { steps: 600, stepMs: 50 });
+
 const INTERRUPTED = {
   'closes the stream in MCP 2026': [
     startModernMcp,
-    toolCall('slow'),
+    SLOW,
     (server) => requestsFor(server, 'tools/call')[0].aborted,
   ],
   'sends notifications/cancelled before it': [
     startSessionMcp,
-    toolCall('slow'),
+    SLOW,
     (server) => requestsFor(server, 'notifications/cancelled').length === 1,
   ],
   'sends tasks/cancel for an MCP task': [

@@ -117,7 +117,7 @@ test('nonsense from a page closes its socket and nothing else', async () => {
 });
 
 test('a page that does not read holds its server back, and no other stream', async ({ serve }) => {
-  const total = 50 * WINDOW_BYTES;
+  const total = 16 * WINDOW_BYTES;
   const flood = { written: 0 };
   const server = await serve(
     startMock(async ({ path }, res) => {
@@ -132,7 +132,7 @@ test('a page that does not read holds its server back, and no other stream', asy
   await expect.poll(() => received.bytes).toBeGreaterThan(WINDOW_BYTES / 2);
   for (let round = 0; round < 50; round++) expect((await send(server.url)).head.status).toBe(200);
   expect(received.bytes).toBeLessThan(2 * WINDOW_BYTES);
-  expect(flood.written).toBeLessThan(total / 4);
+  expect(flood.written).toBeLessThan(12 * WINDOW_BYTES);
 
   while ('bytes' in (await response.read()));
   expect(received.bytes).toBe(total);

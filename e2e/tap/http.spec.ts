@@ -70,7 +70,7 @@ test('passes odd requests and responses unchanged', async ({ cli, serve }) => {
     ]) {
       stream.write(piece);
       written += piece;
-      await expect.poll(() => passed === written).toBe(true);
+      await expect.poll(() => passed === written, { intervals: [5] }).toBe(true);
     }
   });
 });
@@ -97,7 +97,7 @@ test('passes on all that a hostile server sends, and prints none of it', async (
 
 test('passes on each byte of a socket’s headers', async ({ cli, serve }) => {
   const sockets = await serve(new WebSocketServer({ host: '127.0.0.1', port: 0 }));
-  await expect.poll(() => sockets.address()).not.toBeNull();
+  if (!sockets.address()) await once(sockets, 'listening');
   sockets.on('headers', (lines) => lines.push('x-note: \u009bé'));
   const url = `ws://127.0.0.1:${sockets.address().port}/`;
   const noteAt = async (address) => {

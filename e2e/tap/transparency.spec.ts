@@ -1,4 +1,5 @@
 /** Plays generated conversations directly and through a tap, and compares what each end saw. */
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
@@ -23,8 +24,9 @@ test('HTTP and WebSocket: both ends see the bytes, ends and resets that they wou
   await fc.assert(
     fc.asyncProperty(conversations(`127.0.0.1:${port}`), async (steps) => {
       const direct = await play(steps, port, listener);
-      expect(direct.arrived).not.toContain(false);
-      expect(await play(steps, tapPort, listener)).toEqual(direct);
+      // Playwright would report each of 600 `expect`s as a step, which costs more than the traffic.
+      assert.ok(!direct.arrived.includes(false));
+      assert.deepEqual(await play(steps, tapPort, listener), direct);
     }),
     { seed: SEED, numRuns: 300, endOnFailure: true },
   );
