@@ -1,7 +1,6 @@
 /** A page on a static host, alone and paired. src/cli/companion/webhooks.test.ts has more on pushes. */
 import { startA2aAgent, startModernMcp, unusedAddress } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { startNewCapture } from '../support/storage';
 
 test.use({ withoutMonaco: true });
 
@@ -30,7 +29,6 @@ test('a hosted page pairs only with a companion that names its origin', async ({
     await app.composer.getByRole('button', { name: 'Send' }).click();
     await expect(app.composer.getByRole('status')).toContainText('A page alone cannot receive webhooks');
     expect(agent.received.filter(({ httpMethod }) => httpMethod === 'POST')).toEqual([]);
-    await startNewCapture(app);
   });
 
   await test.step('any other companion refuses it, even with the token, and the page says what to do', async () => {
@@ -48,6 +46,7 @@ test('a hosted page pairs only with a companion that names its origin', async ({
     await page.reload();
     await app.connectByScript((await serve(startModernMcp({ cors: false }))).url);
     await expect(app.server).toContainText('Relay');
+    await expect(app.field('a')).toBeVisible();
   });
 
   await test.step('it receives what the official agent pushes', async () => {

@@ -55,7 +55,7 @@ test('wirelens.json gives the page its servers and calls, with the companion and
     await page.reload();
     await expect(ui.connections).toContainText('watching server.js');
     await page.keyboard.press('ControlOrMeta+k');
-    await page.keyboard.type('the answer');
+    await page.getByRole('dialog').getByRole('combobox').fill('the answer');
     await page.getByRole('option', { name: 'Run saved call: the answer' }).click();
     await expect(ui.card).toContainText('42');
   });

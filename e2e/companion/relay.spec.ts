@@ -2,11 +2,19 @@
  * What a browser does not let a page do, and how the page goes through the relay then.
  * src/core/engine/behaviour/connecting/routes.test.ts has the cases that need no browser.
  */
-import { startA2aAgent, startMock, startModernMcp, startSessionMcp } from '../servers';
+import {
+  startA2aAgent,
+  startAuthorizationServer,
+  startMock,
+  startModernMcp,
+  startProtectedMcp,
+  startSessionMcp,
+} from '../servers';
 import { expect, test } from '../support/fixtures';
 import { lastingText, startNewCapture, untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock, requestsFor, sendJson, sendResult, textResult } from '../support/wire';
 
+test.use({ withoutMonaco: true });
 test.beforeEach(({ companion }) => companion());
 
 const workingServer = mcpMock({ 'tools/call': answering(textResult('ok')) });
@@ -33,8 +41,7 @@ test('Auto stays direct where the browser allows it, and else moves to the relay
   serve,
 }) => {
   async function expectAddToWork() {
-    await ui.callByScript('add', { a: 1, b: 2 });
-    await ui.expectState('completed');
+    await ui.expectState('completed', ui.cardOf(await ui.callByScript('add', { a: 1, b: 2 })));
   }
 
   await test.step('a server with CORS stays direct, even over a restart', async () => {
@@ -61,6 +68,20 @@ test('Auto stays direct where the browser allows it, and else moves to the relay
     await ui.connectByScript((await serve(startSessionMcp({ exposeSession: false }))).url);
     await expectAddToWork();
     expect(await ui.texts('kind:log')).toContain('hides the session id');
+  });
+
+  await test.step('a challenge that CORS hides, which signing in needs', async () => {
+    const issuer = await serve(startAuthorizationServer({ consentPages: 0 }));
+    const hidden = { cors: 'endpoint', metadataPath: '/only/in/the/challenge' };
+    const { url } = await serve(startProtectedMcp(issuer, hidden));
+    await ui.tryToConnect(url);
+    await expect(ui.alert).toContainText('wants credentials');
+    await ui.button('Sign in').click();
+    await ui.button('Continue').click();
+    await expect(ui.connections.getByRole('button', { pressed: true })).toHaveAttribute('title', url);
+    await expect(ui.button('Signed in')).toBeVisible();
+    await expect(ui.field('a')).toBeVisible();
+    await expectAddToWork();
   });
 
   await test.step('with eight streams open to one host, all run and Cancel arrives', () =>
@@ -156,7 +177,7 @@ async function trustCardsOrigin(ui, serve) {
 
 async function speakGrpc(ui, page, serve) {
   const agent = await serve(startA2aAgent({ bindings: [], grpc: {} }));
-  await ui.connect(agent.url);
+  await ui.connectByScript(agent.url);
   await ui.server.getByRole('button', { name: `Trust ${agent.grpc.advertised}` }).click();
   await ui.message('token=k3jH8s0aPq1zX9w');
   await ui.expectState('completed');

@@ -12,8 +12,8 @@ import { readDatabase, untilKept, writeDatabase } from '../support/storage';
 const pidsIn = (output) => Object.values(JSON.parse(output));
 
 async function pidsOf(ui) {
-  await ui.call('pid');
-  await ui.expectState('completed');
+  await expect.poll(() => ui.page.evaluate(() => window.wirelens.connections())).toHaveLength(1);
+  await ui.expectState('completed', ui.cardOf(await ui.callByScript('pid')));
   return pidsIn((await ui.operations()).at(-1).output);
 }
 
@@ -52,10 +52,8 @@ test('a server’s stray output and its exit are rows, and it ends with the page
   });
 });
 
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
-  test(`no child or grandchild outlives the companion’s ${signal}, though both ignore SIGTERM`, async ({
-    cli,
-  }) => {
+test('no child or grandchild outlives the companion, though both ignore SIGTERM', async ({ cli }) => {
+  async function stopBy(signal) {
     const companion = cli(['--port', '0', ...dashes(stdioMcp({ stubborn: true }))]);
     const { hello, send } = await pairWith(await companion.pageUrl());
     const pipe = await send(hello.targets[0].address, { channel: 'stdio' });
@@ -63,9 +61,11 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGKILL']) {
     const pids = pidsIn(JSON.parse(Buffer.from((await pipe.read()).bytes)).result.content[0].text);
     expect(pids.map(isRunning)).toEqual([true, true]);
     await companion.stop(signal);
-    await expect.poll(() => pids.map(isRunning)).toEqual([false, false]);
-  });
-}
+    await expect.poll(() => pids.map(isRunning), `after ${signal}`).toEqual([false, false]);
+  }
+  // Each sits out the server's grace period, so they do that together.
+  await Promise.all(['SIGINT', 'SIGTERM', 'SIGKILL'].map(stopBy));
+});
 
 test('a server that is being edited restarts on each save, and says why it does not start', async ({
   ui,
@@ -128,36 +128,38 @@ test('drafts and captures belong to a command, its arguments and its folder', as
   const shop = serverFile('shop.mjs');
   const field = ui.field('a');
   let running;
-  async function launch(args, cwd?) {
-    await page.goto('about:blank');
+  async function launch(cwd?) {
     await running?.stop();
-    running = cli(['--port', companionPort, ...args], { cwd });
+    running = cli(['--port', companionPort, ...shop], { cwd });
     await ui.open(await running.pageUrl());
-    await expect(ui.connections).toContainText('stdio');
+  }
+  async function expectConnected(cards, draft) {
+    await expect(ui.cards).toHaveCount(cards);
+    await expect(ui.connections).toContainText(/MCP.*stdio/);
     await expect(ui.button('Reconnect')).toBeHidden();
-    await ui.pick('add');
+    await expect(field).toHaveValue(draft);
   }
 
-  await launch(shop);
+  await launch();
   await field.fill('4711');
-  await expect.poll(async () => JSON.stringify((await readDatabase(page)).stores.drafts)).toContain('4711');
+  const drafts = async () => JSON.stringify((await readDatabase(page, ['drafts'])).stores);
+  await expect.poll(drafts, { intervals: [100] }).toContain('4711');
   const withDraft = JSON.stringify(await readDatabase(page));
-  await ui.call('add', { b: 1 });
+  await ui.callByScript('add', { a: 1, b: 2 });
   await ui.expectState('completed');
   await untilKept(page);
 
-  await test.step('the same command gets them back', async () => {
-    await launch(shop);
-    await expect(field).toHaveValue('4711');
-    await expect(ui.cards).toHaveCount(1);
+  await test.step('the same command gets them back, in a new page', async () => {
+    await page.goto('about:blank');
+    await launch();
+    await expectConnected(1, '4711');
   });
 
   await test.step('the same command in another folder does not', async () => {
     const elsewhere = info.outputPath('elsewhere');
     mkdirSync(elsewhere);
-    await launch(shop, elsewhere);
-    await expect(field).toHaveValue('');
-    await expect(ui.cards).toHaveCount(0);
+    await launch(elsewhere);
+    await expectConnected(0, '');
   });
 
   await test.step('drafts that are stored under a command’s bare name still open', async () => {

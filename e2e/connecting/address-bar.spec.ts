@@ -2,6 +2,35 @@ import { startA2aAgent, startMock, startModernMcp, startSessionMcp, startSocketM
 import { expect, test } from '../support/fixtures';
 import { sendJson } from '../support/wire';
 
+async function connectAgain(app) {
+  const chips = app.connections.getByRole('listitem');
+  await app.field('a').fill('7');
+  await app.button('Connect').click();
+  await app.button('Connect').click();
+  await expect.poll(async () => (await app.rows('kind:log reconnect')).length).toBe(2);
+  await expect(chips).toHaveText([/MCP 2026/]);
+  await expect(app.field('a')).toHaveValue('7');
+
+  await app.callByScript('slow', { stepMs: 60_000 });
+  await app.button('Connect').click();
+  await expect(chips).toHaveText([/MCP 2026/, /MCP 2026/]);
+  await app.expectState('working');
+  await app.page.evaluate(() => window.wirelens.disconnect('c1'));
+}
+
+async function connectWithPins(app, serve) {
+  await app.bearerToken.clear();
+  await app.setOptions({ Protocol: 'a2a', Version: '0.3', Transport: 'http+json', 'Extra headers': '' });
+  await app.connect((await serve(startA2aAgent({ compat: true }))).url);
+  await expect(app.connections).toContainText('A2A 0.3 ·');
+  await expect(app.server).toContainText('HTTP+JSON');
+
+  await app.setOptions({ Protocol: 'mcp', Version: '2025-06-18', 'WebSocket subprotocol': 'custom.v2' });
+  await app.connect((await serve(startSocketMcp({ subprotocol: 'custom.v2' }))).url);
+  expect(await app.texts('method:initialize dir:out')).toContain('"protocolVersion":"2025-06-18"');
+  await expect(app.server).toContainText('WebSocket (custom)');
+}
+
 async function connectToPartOfConfig(app, page, serve) {
   const { url } = await serve(startModernMcp());
   const config = JSON.stringify({ mcpServers: { unset: { url: '${URL}' }, usable: { url } } });
@@ -33,6 +62,9 @@ test('takes an address in the forms in which people have it', async ({ ui: app, 
     await app.tryToConnect(` "${url.replace('http://', '')}" `);
     await expect(app.connections).toContainText('modern-test-server');
   });
+
+  await test.step('again, which reconnects and keeps the inputs, but leaves running work alone', () =>
+    connectAgain(app));
 
   await test.step('an mcp.json with a command, which needs the companion', async () => {
     await app.pasteAddress('{"mcpServers":{"local":{"command":"node"}}}');
@@ -84,34 +116,7 @@ test('takes an address in the forms in which people have it', async ({ ui: app, 
     await expect(app.connections.getByTitle(server.url)).toContainText('MCP 2025');
     expect(server.received[0].headers).toMatchObject({ authorization: 'Bearer walnut', 'mcp-api-key': 'k' });
   });
-});
 
-test('Connect heeds what is connected already, and the options', async ({ app, serve }) => {
-  await test.step('it reconnects an idle connection and keeps the inputs, but leaves running work alone', async () => {
-    const chips = app.connections.getByRole('listitem');
-    await app.connect((await serve(startModernMcp())).url);
-    await app.field('a').fill('7');
-    await app.button('Connect').click();
-    await app.button('Connect').click();
-    await expect.poll(async () => (await app.rows('kind:log reconnect')).length).toBe(2);
-    await expect(chips).toHaveText([/MCP 2026/]);
-    await expect(app.field('a')).toHaveValue('7');
-
-    await app.callByScript('slow', { stepMs: 60_000 });
-    await app.button('Connect').click();
-    await expect(chips).toHaveText([/MCP 2026/, /MCP 2026/]);
-    await app.expectState('working');
-  });
-
-  await test.step('the protocol, the version, the transport and the subprotocol can be pinned', async () => {
-    await app.setOptions({ Protocol: 'a2a', Version: '0.3', Transport: 'http+json' });
-    await app.connect((await serve(startA2aAgent({ compat: true }))).url);
-    await expect(app.connections).toContainText('A2A 0.3 ·');
-    await expect(app.server).toContainText('HTTP+JSON');
-
-    await app.setOptions({ Protocol: 'mcp', Version: '2025-06-18', 'WebSocket subprotocol': 'custom.v2' });
-    await app.connect((await serve(startSocketMcp({ subprotocol: 'custom.v2' }))).url);
-    expect(await app.texts('method:initialize dir:out')).toContain('"protocolVersion":"2025-06-18"');
-    await expect(app.server).toContainText('WebSocket (custom)');
-  });
+  await test.step('with the protocol, the version, the transport and the subprotocol pinned', () =>
+    connectWithPins(app, serve));
 });

@@ -3,67 +3,7 @@ import { expect, test } from '../support/fixtures';
 import { untilKept, untilStored } from '../support/storage';
 import { mcpMock } from '../support/wire';
 
-test('sends the bearer token and the extra headers to their server alone', async ({ app, serve }) => {
-  const server = await serve(startSessionMcp({ token: 'letmein' }));
-
-  await test.step('a malformed header is pointed out, and nothing is sent', async () => {
-    await app.setOptions({ 'Extra headers': 'nonsense' });
-    await app.tryToConnect(server.url);
-    await expect(app.alert).toContainText('no colon');
-    expect(server.received).toEqual([]);
-  });
-
-  await test.step('both go with every request', async () => {
-    await app.setOptions({ 'Extra headers': 'X-Team: a:b\n' });
-    await app.bearerToken.fill('Bearer letmein ');
-    await app.connect(server.url);
-    await expect(app.alert).toHaveCount(0);
-    for (const { headers } of server.received)
-      expect(headers).toMatchObject({ authorization: 'Bearer letmein', 'x-team': 'a:b' });
-  });
-
-  await test.step('asks before they go to another origin', async () => {
-    const other = await serve(startModernMcp());
-    await app.tryToConnect(other.url);
-    await app.button('Clear them').click();
-    await expect(app.connections).toContainText('modern-test-server');
-    expect(other.received.filter(({ headers }) => headers.authorization)).toEqual([]);
-  });
-
-  await test.step('a recent server is one click away, with no key and nobody else’s token', async () => {
-    const other = await serve(startModernMcp());
-    await app.connectByScript(`${other.url}?api_key=0123456789abcdef`);
-    await app.connectByScript(other.url);
-    await app.bearerToken.fill('letmein');
-    await app.tryToConnect(server.url);
-    await app.button('Captures').click();
-    await app.button('New capture').click();
-    await app.page.keyboard.press('Escape');
-    const recent = app.page.getByRole('list', { name: 'Recent servers' }).getByRole('listitem');
-    const keyed = recent.filter({ hasText: 'api_key' });
-    await expect(keyed).toContainText(`${other.url}?api_key=…`);
-    await keyed.getByRole('button', { name: 'Forget' }).click();
-    await expect(keyed).toHaveCount(0);
-    await recent.getByRole('button', { name: other.url }).click();
-    await expect(app.connections).toContainText('modern-test-server');
-    expect(other.received.filter(({ headers }) => headers.authorization)).toEqual([]);
-    await app.bearerToken.clear();
-  });
-
-  await test.step('lets no header follow a redirect to another origin', async () => {
-    const other = await serve(startMock(mcpMock()));
-    const { url } = await serve(
-      startMock((_, res) => res.writeHead(307, { location: `${other.url}/mcp` }).end()),
-    );
-    await app.endpoint.fill(`${url}/mcp`);
-    await app.setOptions({ 'Extra headers': 'X-Api-Key: secret' });
-    await app.button('Connect').click();
-    await expect(app.alert).toContainText(`The server redirectsIt names ${other.url}`);
-    expect(other.received.filter(({ headers }) => headers['x-api-key'])).toEqual([]);
-  });
-});
-
-test('credentials stay with their origin', async ({ app, page, serve }) => {
+async function askBeforeTheyMove(app, page, serve) {
   const start = () => serve(startMock(mcpMock()));
   const expectQuestion = (from, to) =>
     expect(app.notice('Send them to')).toContainText(`for ${from.url}. Send them to ${to.url} too?`);
@@ -71,6 +11,8 @@ test('credentials stay with their origin', async ({ app, page, serve }) => {
   await test.step('when they were pasted with an address, and never sent', async () => {
     const [first, second, third] = [await start(), await start(), await start()];
     await app.pasteAddress(`curl ${first.url} -H 'Authorization: Bearer letmein'`);
+    // Its reader loads on demand, and an edit before then would discard the paste.
+    await expect(app.bearerToken).toHaveValue(/letmein/);
     await app.tryToConnect(second.url);
     await expectQuestion(first, second);
 
@@ -118,4 +60,68 @@ test('credentials stay with their origin', async ({ app, page, serve }) => {
     await expectQuestion(first, second);
     expect(second.received).toEqual([]);
   });
+}
+
+async function sendToOneServer(app, serve) {
+  const server = await serve(startSessionMcp({ token: 'letmein' }));
+  const other = await serve(startModernMcp());
+
+  await test.step('a malformed header is pointed out, and nothing is sent', async () => {
+    await app.setOptions({ 'Extra headers': 'nonsense' });
+    await app.tryToConnect(server.url);
+    await expect(app.alert).toContainText('no colon');
+    expect(server.received).toEqual([]);
+  });
+
+  await test.step('both go with every request', async () => {
+    await app.setOptions({ 'Extra headers': 'X-Team: a:b\n' });
+    await app.bearerToken.fill('Bearer letmein ');
+    await app.connect(server.url);
+    await expect(app.alert).toHaveCount(0);
+    for (const { headers } of server.received)
+      expect(headers).toMatchObject({ authorization: 'Bearer letmein', 'x-team': 'a:b' });
+  });
+
+  await test.step('asks before they go to another origin', async () => {
+    await app.tryToConnect(other.url);
+    await app.button('Clear them').click();
+    await expect(app.connections).toContainText('modern-test-server');
+    expect(other.received.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  await test.step('a recent server is one click away, with no key and nobody else’s token', async () => {
+    await app.connectByScript(`${other.url}?api_key=0123456789abcdef`);
+    await app.bearerToken.fill('letmein');
+    await app.connect(server.url);
+    await app.button('Captures').click();
+    await app.button('New capture').click();
+    await app.page.keyboard.press('Escape');
+    const recent = app.page.getByRole('list', { name: 'Recent servers' }).getByRole('listitem');
+    const keyed = recent.filter({ hasText: `${other.url}?api_key` });
+    await expect(keyed).toContainText(`${other.url}?api_key=…`);
+    await keyed.getByRole('button', { name: 'Forget' }).click();
+    await expect(keyed).toHaveCount(0);
+    await recent.getByRole('button', { name: other.url }).click();
+    await expect(app.connections).toContainText('modern-test-server');
+    expect(other.received.filter(({ headers }) => headers.authorization)).toEqual([]);
+    await app.bearerToken.clear();
+  });
+
+  await test.step('lets no header follow a redirect to another origin', async () => {
+    const target = await serve(startMock(mcpMock()));
+    const { url } = await serve(
+      startMock((_, res) => res.writeHead(307, { location: `${target.url}/mcp` }).end()),
+    );
+    await app.endpoint.fill(`${url}/mcp`);
+    await app.setOptions({ 'Extra headers': 'X-Api-Key: secret' });
+    await app.button('Connect').click();
+    await expect(app.alert).toContainText(`The server redirectsIt names ${target.url}`);
+    expect(target.received.filter(({ headers }) => headers['x-api-key'])).toEqual([]);
+  });
+}
+
+test('credentials stay with their origin', async ({ app, page, serve }) => {
+  await test.step('it asks before they go to another', () => askBeforeTheyMove(app, page, serve));
+  await test.step('the bearer token and the extra headers go to their server alone', () =>
+    sendToOneServer(app, serve));
 });

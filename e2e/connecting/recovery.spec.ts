@@ -1,13 +1,13 @@
 /** A message about a failure goes away once the failure is over. */
-import { startModernMcp, startSessionMcp, unusedAddress } from '../servers';
+import { startModernMcp, unusedAddress } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { requestsFor } from '../support/wire';
 
 const portOf = (url: string): number => Number(new URL(url).port);
 
 test('recovers from a mistyped address, and from a server’s restarts', async ({ app, serve }) => {
-  let server = await serve(startSessionMcp());
-  const restart = async () => (server = await serve(startSessionMcp({ port: portOf(server.url) })));
+  let server = await serve(startModernMcp());
+  const restart = async () => (server = await serve(startModernMcp({ port: portOf(server.url) })));
   const reconnect = app.alert.getByRole('button', { name: 'Reconnect' });
   await app.connect(server.url);
 
@@ -40,9 +40,10 @@ test('recovers from a mistyped address, and from a server’s restarts', async (
     await app.tryToConnect(server.url);
     await expect(app.alert.getByRole('button', { name: 'Dismiss' })).toBeVisible();
 
-    // The connection that was lost tries again by itself for a few seconds.
+    // Its own tries may be over by now. Like them, and unlike Connect, this does not dismiss the banner as it begins.
     await restart();
-    await expect(app.connections).toContainText('MCP 2025');
+    await app.page.evaluate(() => window.wirelens.restart('c1'));
+    await expect(app.connections).toContainText('MCP 2026');
     await expect(app.alert).toHaveCount(0);
     await expect(app.composer).not.toContainText('is not connected');
   });

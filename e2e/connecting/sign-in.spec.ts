@@ -1,16 +1,23 @@
 import { SERVICE, startA2aAgent, startAuthorizationServer, startProtectedMcp } from '../servers';
 import { expect, test as base } from '../support/fixtures';
 import { storedText, untilKept } from '../support/storage';
+import { failToConnect } from './failing';
 
 const test = base.extend({
   /** Starts a protected server and its authorization server, and has the page be refused by it. */
   refused: async ({ ui, serve, site }, provide) => {
     await provide(async (issuerOptions = {}, serverOptions = {}, oauth?) => {
       const issuer = await serve(
-        startAuthorizationServer({ redirectUri: `${site.url}oauth-callback.html`, ...issuerOptions }),
+        startAuthorizationServer({
+          redirectUri: `${site.url}oauth-callback.html`,
+          consentPages: 1,
+          ...issuerOptions,
+        }),
       );
       const server = await serve(startProtectedMcp(issuer, serverOptions));
-      await ui.tryToConnect(oauth ? JSON.stringify({ url: server.url, oauth }) : server.url);
+      await (oauth
+        ? ui.tryToConnect(JSON.stringify({ url: server.url, oauth }))
+        : failToConnect(ui, server.url));
       await expect(ui.alert.filter({ hasText: new URL(server.url).host })).toContainText('wants credentials');
       return { issuer, server };
     });
@@ -23,12 +30,6 @@ test.use({ withoutMonaco: true });
 async function expectAdmitted(ui, server) {
   await expect(ui.connections.getByRole('button', { pressed: true })).toHaveAttribute('title', server.url);
   await expect(ui.field('a')).toBeVisible();
-}
-
-async function signIn(ui) {
-  await ui.button('Sign in').click();
-  await ui.authorize('Continue');
-  await expect(ui.button('Signed in')).toBeVisible();
 }
 
 async function expectToAdd(ui, server) {
@@ -44,7 +45,9 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
 
   await test.step('signs in, and keeps the rows from before', async () => {
     const [firstRow] = await app.rows();
-    await signIn(app);
+    await app.button('Sign in').click();
+    await app.authorize('Continue');
+    await expect(app.button('Signed in')).toBeVisible();
     await expectToAdd(app, server);
     expect((await app.rows())[0]).toEqual(firstRow);
     expect(issuer.authorizations).toMatchObject([
@@ -66,7 +69,7 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
   await test.step('steps up with consent', async () => {
     await app.callByScript('erase');
     await expect(app.signInPanel).toContainText('erase needs the scope “write”');
-    await app.authorize('Ask for read offline_access write');
+    await app.button('Ask for read offline_access write').click();
     await app.button('Send erase again').click();
     await expect(app.card).toContainText('erased');
     await expect(app.cards).toHaveCount(3);
@@ -88,7 +91,9 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
   await test.step('after a reload, Reconnect leads to signing in again', async () => {
     await page.reload();
     await app.button('Reconnect').click();
-    await signIn(app);
+    await app.button('Sign in').click();
+    await app.button('Continue').click();
+    await expect(app.button('Signed in')).toBeVisible();
     await expectToAdd(app, server);
     await expect(app.cards).toHaveCount(4);
   });
@@ -102,18 +107,12 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
   });
 });
 
-test('signing in goes through the relay where CORS hides the challenge', async ({
-  ui,
-  companion,
-  refused,
-}) => {
-  await companion();
-  const { server } = await refused({}, { cors: 'endpoint', metadataPath: '/only/in/the/challenge' });
-  await signIn(ui);
-  await expectToAdd(ui, server);
-});
-
 test('a redirect that no tab is waiting for says so', async ({ page, site }) => {
+  // It would give a tab three seconds to answer.
+  await page.addInitScript(() => {
+    const after = setTimeout;
+    window.setTimeout = (run) => after(run);
+  });
   await page.goto(`${site.url}oauth-callback.html?code=1&state=2`);
   await expect(page.getByRole('status')).toContainText('No Wirelens tab is waiting');
   expect(page.url()).not.toContain('code');
@@ -163,7 +162,7 @@ test('the panel has a way in for each server', async ({ app, page, context, refu
 
   await test.step('asks for a client id, and shows the redirect URI to register', async () => {
     const { server } = await refused(
-      { path: '/realms/dev', registers: false },
+      { path: '/realms/dev', registers: false, consentPages: 0 },
       { metadataPath: '/odd/place.json' },
     );
     await app.button('Sign in').click();
@@ -171,7 +170,7 @@ test('the panel has a way in for each server', async ({ app, page, context, refu
     await expect(app.signInStep('Client id').getByRole('alert')).toContainText('does not register clients');
     await expect(app.signInPanel).toContainText(`${site.url}oauth-callback.html`);
     await field(app, 'Client id').fill('preregistered');
-    await app.authorize('Sign in');
+    await app.signInPanel.getByRole('button', { name: 'Sign in' }).click();
     await expectAdmitted(app, server);
   });
 

@@ -118,8 +118,8 @@ export const test = base.extend({
   cachesSite: [false, { option: true }],
 
   /**
-   * Selecting a row starts Monaco, which costs as much as a short test. With this it never finishes loading from
-   * `site`, and JSON stays in the plain editor that the page shows until then.
+   * Selecting a row starts Monaco, which costs as much as a short test. With this it never finishes loading,
+   * and JSON stays in the plain editor that the page shows until then.
    */
   withoutMonaco: [false, { option: true }],
 
@@ -127,14 +127,14 @@ export const test = base.extend({
   ownContext: [false, { option: true }],
 
   /** Any uncaught error or breach of the Content-Security-Policy fails the test. */
-  ui: async ({ page, cachesSite }, provide) => {
+  ui: async ({ page, cachesSite, withoutMonaco }, provide) => {
     const faults = [];
     page.on('pageerror', (error) => faults.push(error.message));
     page.on(
       'console',
       (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()),
     );
-    await provide(new Screen(page, { cachesSite }));
+    await provide(new Screen(page, { cachesSite, withoutMonaco }));
     expect(faults).toEqual([]);
   },
 });

@@ -1,15 +1,11 @@
 import { expect, type Page } from '@playwright/test';
-
-function listNoAssets() {
-  const fetch = window.fetch.bind(window);
-  window.fetch = async (url, options) => (url === '/assets/' ? Response.json([]) : fetch(url, options));
-}
+import { listNoAssets, withholdMonaco } from './companion-page';
 
 /** The page as a user finds their way around it: by the accessible names of the public contract. */
 export class Screen {
   constructor(
     readonly page: Page,
-    readonly options = { cachesSite: false },
+    readonly options = { cachesSite: false, withoutMonaco: false },
   ) {}
 
   get alert() {
@@ -134,6 +130,7 @@ export class Screen {
 
   async open(companionUrl: string) {
     if (!this.options.cachesSite) await this.page.addInitScript(listNoAssets);
+    if (this.options.withoutMonaco) await this.page.addInitScript(withholdMonaco);
     await this.page.goto(companionUrl);
     await expect(this.page.getByRole('button', { name: 'Companion: paired' })).toBeVisible();
   }

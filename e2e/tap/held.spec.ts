@@ -4,13 +4,14 @@ import { expect, test } from '../support/fixtures';
 import { inspect } from '../support/inspect';
 import { add, clientThrough } from './official-client';
 
+// The plain editor that shows until Monaco has loaded takes the same text.
+test.use({ withoutMonaco: true });
+
 test('holds a client’s call from its row, edits it across a reload, and gates a tool', async ({
   ui,
   page,
   tapOn,
 }) => {
-  // The plain editor that shows until Monaco has loaded takes the same text, and starts sooner.
-  await page.route('**/mounted-editor*', () => {});
   const tap = await tapOn(startSessionMcp());
   const client = await clientThrough(tap);
   await client.listTools();

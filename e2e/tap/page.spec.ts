@@ -4,6 +4,7 @@ import { Message, TaskState } from '@a2a-js/sdk';
 import { ClientFactory } from '@a2a-js/sdk/client';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { WINDOW_BYTES } from '../../src/core/relay/messages';
 import { startA2aAgent, startFlood, startMock, startSessionMcp, stdioMcp } from '../servers';
 import { BIN } from '../support/cli';
 import { dashes } from '../support/command-line';
@@ -96,43 +97,34 @@ test('the user cancels the task of an A2A client, whose tap has joined a compani
   expect(sent.total).toBe(1);
 });
 
-test.describe('on stdio', () => {
-  test.use({ cachesSite: true });
-
-  test('the tap stands in for the server, and the page stays whole once the client has left', async ({
-    ui,
-    page,
-  }) => {
-    const transport = new StdioClientTransport({
-      command: process.execPath,
-      args: [BIN, 'tap', '--port', '0', ...dashes(stdioMcp())],
-      stderr: 'pipe',
-    });
-    let stderr = '';
-    transport.stderr.on('data', (text) => (stderr += text));
-    const client = new Client({ name: 'someone-else', version: '1' });
-    await client.connect(transport);
-    try {
-      await add(client, 777_000, 1);
-      await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
-      await expect(ui.card).toContainText('777001');
-      await expect(ui.server).toContainText('stdio');
-    } finally {
-      await client.close();
-    }
-
-    await expect(ui.row('process exited')).toBeVisible();
-    await expect(ui.button('Companion: stopped')).toBeVisible();
-    await expect(ui.notice('The tap has ended')).toBeVisible();
-    await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
-    for (const format of ['wirelens', 'har', 'otlp'])
-      expect(await ui.exported(format)).toContain('tools/call');
-    await ui.row('777001').click();
-    await expect(ui.detail.locator('[data-editor=monaco]')).toBeVisible();
-    await page.getByRole('tab', { name: 'Sequence' }).click();
-    await expect(page.getByRole('tabpanel', { name: 'Sequence' })).toContainText('tools/call');
-    await expect(ui.notice('could not be loaded')).toBeHidden();
+test('the tap stands in for a stdio server, and its rows stay once the client has left', async ({
+  ui,
+  companionPort,
+}) => {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [BIN, 'tap', '--port', companionPort, ...dashes(stdioMcp())],
+    stderr: 'pipe',
   });
+  let stderr = '';
+  transport.stderr.on('data', (text) => (stderr += text));
+  const client = new Client({ name: 'someone-else', version: '1' });
+  await client.connect(transport);
+  try {
+    await add(client, 777_000, 1);
+    await expect.poll(() => stderr).toContain('Wirelens is at');
+    await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
+    await expect(ui.card).toContainText('777001');
+    await expect(ui.server).toContainText('stdio');
+  } finally {
+    await client.close();
+  }
+
+  await expect(ui.row('process exited')).toBeVisible();
+  await expect(ui.button('Companion: stopped')).toBeVisible();
+  await expect(ui.notice('The tap has ended')).toBeVisible();
+  await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
+  await expect(ui.row('777001')).toBeVisible();
 });
 
 /** Blocks the thread for as long as the request is not answered. */
@@ -149,11 +141,11 @@ test('a page that is frozen, and then closed, does not disturb a flood', async (
   serve,
 }) => {
   const tap = await tapOn(startFlood());
-  // Each flood is four times the relay's window.
-  const params = { name: 'flood', arguments: { count: 2000, bytes: 2000 } };
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-  const flood = async () =>
-    (await (await fetch(await tap.tapUrl(), { method: 'POST', body })).text()).slice(-200);
+  async function flood(bytes) {
+    const params = { name: 'flood', arguments: { count: 100, bytes } };
+    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+    return (await (await fetch(await tap.tapUrl(), { method: 'POST', body })).text()).slice(-200);
+  }
   await ui.open(await tap.pageUrl());
   await expect(ui.row('the tap is listening')).toBeVisible();
 
@@ -161,12 +153,13 @@ test('a page that is frozen, and then closed, does not disturb a flood', async (
   const [worker] = page.workers();
   worker.evaluate(freezeOn, silent.url).catch(() => 'It ends with the page.');
   await expect.poll(() => silent.received).toHaveLength(1);
-  expect(await flood()).toContain('flood done 2000');
+  // It overfills the relay's window, which then stays full for the second.
+  expect(await flood(Math.ceil((1.5 * WINDOW_BYTES) / 100))).toContain('flood done 100');
   await page.goto('about:blank');
-  expect(await flood()).toContain('flood done 2000');
+  expect(await flood(2000)).toContain('flood done 100');
 
   await ui.open(await tap.pageUrl());
   const notifications = () =>
     page.evaluate(() => window.wirelens.rows({ filter: 'kind:notification', limit: 0 }));
-  await expect.poll(notifications).toMatchObject({ total: 4000 });
+  await expect.poll(notifications).toMatchObject({ total: 200 });
 });

@@ -69,13 +69,13 @@ test('the file of a tap that was killed is added to, by one tap at a time, and `
   await test.step('the page shows both runs, and sends nothing', async () => {
     const running = await open(path, ['4044', '4055']);
     await untilKept(ui.page);
-    await ui.page.goto('about:blank');
     await running.stop();
     expect(server.received).toHaveLength(sent);
   });
 
   await test.step('nor does it send for the gzipped file of a call, of which a reload keeps one copy', async () => {
     await open(called, ['4044']);
+    await untilKept(ui.page);
     await ui.page.reload();
     await expect(ui.card).toContainText('4044');
     await ui.button('Captures').click();

@@ -52,6 +52,20 @@ test('the server runs though the page’s port is taken', async ({ cli, serve })
   expect(await tap.outcome()).toMatchObject({ status: 0, stdout: 'served\n' });
 });
 
+// e2e/companion/pairing.spec.ts shows that a page needs no more than these.
+test('once its client has left, it stays until its page has fetched every asset', async ({ cli }) => {
+  const script = `console.log('up'); process.stdin.resume().on('end', () => console.log('over'))`;
+  const tap = stdioTap(cli, script, ['--port', '0']);
+  const { origin } = new URL(await tap.pageUrl());
+  await tap.printed(/^(up)$/m);
+  const paths = await (await fetch(`${origin}/assets/`)).json();
+  tap.process.stdin.end();
+  await tap.printed(/^(over)$/m);
+  const statuses = new Set();
+  for (const path of paths) statuses.add((await fetch(origin + path, { method: 'HEAD' })).status);
+  expect([[...statuses], await tap.ended]).toEqual([[200], 0]);
+});
+
 test('ends by a signal as the server does, though its client has stopped reading', async ({ cli }, info) => {
   const path = info.outputPath('tap.wirelens');
   const script = `process.stdout.write('x'.repeat(5e6)); console.error('wrote'); process.stdin.resume()`;

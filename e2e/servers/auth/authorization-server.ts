@@ -17,10 +17,12 @@ const CONSENT_PAGE = `<!doctype html><html lang="en"><title>Sign in</title><form
 
 /**
  * oidc-provider, giving JWTs for the scopes read and write. Its `url` is the issuer. `redirectUri` registers the
- * client "preregistered", and `clients` any others. Whoever presses Allow is the user "tester".
+ * client "preregistered", and `clients` any others. Whoever presses Allow is the user "tester". After it has shown
+ * `consentPages`, it allows each sign-in unasked.
  */
 export async function startAuthorizationServer(options = {}) {
   const { path = '', audience } = options;
+  let { consentPages = Infinity } = options;
   const app = express();
   const listener = await listen(app);
   const url = listener.url + path;
@@ -40,16 +42,15 @@ export async function startAuthorizationServer(options = {}) {
   });
 
   app.use((req, _res, next) => (paths.push(req.path), next()));
-  app.get(`${path}/consent/:id`, (_req, res) =>
-    res.set('Cross-Origin-Opener-Policy', 'same-origin').send(CONSENT_PAGE),
-  );
-  app.post(`${path}/consent/:id`, express.urlencoded(), async (req, res) => {
+  app.all(`${path}/consent/:id`, express.urlencoded(), async (req, res) => {
+    if (req.method === 'GET' && consentPages-- > 0)
+      return void res.set('Cross-Origin-Opener-Policy', 'same-origin').send(CONSENT_PAGE);
     const { params } = await provider.interactionDetails(req, res);
     const denial = { error: 'access_denied', error_description: 'The user said no' };
     await provider.interactionFinished(
       req,
       res,
-      req.body.answer === 'allow' ? await allowance(provider, params, audience) : denial,
+      req.body?.answer === 'deny' ? denial : await allowance(provider, params, audience),
     );
   });
   // Registration and the well-known addresses that it lacks have no CORS headers of their own.
