@@ -42,13 +42,6 @@ export async function listen(
   };
 }
 
-/** The origin of a loopback port that was ours a moment ago and now refuses connections. */
-export async function unusedAddress(): Promise<string> {
-  const listener = await listen((_req, res) => res.end());
-  await listener.close();
-  return listener.url;
-}
-
 /** A free port below the range that systems assign from, so that it stays free while nothing listens on it. */
 export async function unassignedPort(): Promise<number> {
   const port = randomInt(20_000, 32_000);
@@ -56,3 +49,6 @@ export async function unassignedPort(): Promise<number> {
   await listener?.close();
   return listener ? port : unassignedPort();
 }
+
+/** The origin of a loopback port that was ours a moment ago and now refuses connections. */
+export const unusedAddress = async (): Promise<string> => `http://127.0.0.1:${await unassignedPort()}`;

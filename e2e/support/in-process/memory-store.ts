@@ -1,6 +1,8 @@
+import { onTestFinished } from 'vitest';
 import { clock } from '../../../src/browser/clock';
 import { nodeNetwork } from '../../../src/cli/network/node-network';
 import { Changes } from '../../../src/core/engine/changes';
+import { Workspace } from '../../../src/core/workspace/workspace';
 
 /** For what a browser does not let a test see or bring about: a worker's memory, a slow write. `beforeWrite` may wait or throw. */
 export function memoryPorts(beforeWrite = async () => {}) {
@@ -28,4 +30,11 @@ export function memoryPorts(beforeWrite = async () => {}) {
   let copy;
   const tab = { get: () => copy, set: (next) => (copy = next) };
   return { store, tab, clock, changes: new Changes(), networks: { direct: nodeNetwork() } };
+}
+
+/** It hangs up when the test ends. */
+export function startWorkspace(ports) {
+  const workspace = new Workspace(ports);
+  onTestFinished(() => workspace.engine.hangUp());
+  return workspace;
 }

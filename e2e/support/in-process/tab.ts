@@ -1,14 +1,12 @@
-import { expect, onTestFinished } from 'vitest';
-import { Workspace } from '../../../src/core/workspace/workspace';
+import { expect } from 'vitest';
 import { serve } from './engine';
-import { memoryPorts } from './memory-store';
+import { memoryPorts, startWorkspace } from './memory-store';
 
 /** A tab with one connection. Reloading it keeps the store, and the tab's own storage unless `isNewTab`. */
 export async function tabOn(starting, headers = [], pins = {}) {
   const server = await serve(starting);
   const around = memoryPorts();
-  let workspace = new Workspace(around);
-  onTestFinished(() => workspace.engine.hangUp());
+  let workspace = startWorkspace(around);
   const { id } = (await workspace.engine.connect(server.url, headers, pins)).connection;
   await workspace.engine.wholeCatalog(id);
   if (server.grpc) workspace.engine.choose(id, 'address', `Trust ${new URL(server.grpc.url).host}`);
@@ -31,7 +29,7 @@ export async function tabOn(starting, headers = [], pins = {}) {
       const capture = workspace.status().id;
       await workspace.startNew();
       if (isNewTab) around.tab.set(undefined);
-      workspace = new Workspace(around);
+      workspace = startWorkspace(around);
       await workspace.restore(capture);
     },
     reconnect: (given = {}) => workspace.resume(id, { headers, ...given }),

@@ -1,9 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import { startMock } from '../../../e2e/servers';
 import { serve } from '../../../e2e/support/in-process/engine';
-import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
+import { memoryPorts, startWorkspace } from '../../../e2e/support/in-process/memory-store';
 import { mcpMock, sendResult, textResult } from '../../../e2e/support/wire';
-import { Workspace } from './workspace';
 
 const VALUE = 'plum-4417-orchard';
 
@@ -15,7 +14,7 @@ async function connected(ports, answer) {
     },
   });
   const { url } = await serve(startMock(mock));
-  const workspace = new Workspace(ports);
+  const workspace = startWorkspace(ports);
   const { connection } = await workspace.engine.connect(url);
   async function call(args) {
     const params = JSON.stringify({ name: 'probe', arguments: args });
@@ -47,7 +46,7 @@ it('goes back for a value that was stored before it was known as a secret', asyn
   await expect.poll(stored).not.toContain(VALUE);
   expect(await stored()).toContain('I found MASKED-1*********.');
 
-  const reloaded = new Workspace(ports);
+  const reloaded = startWorkspace(ports);
   await reloaded.restore(id);
   expect((await reloaded.engine.rows({ filter: 'note' })).rows[0].text).toContain(VALUE);
   expect(await (await reloaded.save({ format: 'wirelens' })).text()).not.toContain(VALUE);
@@ -84,7 +83,7 @@ it('goes on after a reload that cut it short', async () => {
   expect(await storedIn(ports, id)).toContain(VALUE);
   expect(workspace.status().isLookingBack).toBe(true);
 
-  const reloaded = new Workspace(ports);
+  const reloaded = startWorkspace(ports);
   await reloaded.restore(id);
   await expect.poll(() => reloaded.status().isLookingBack).toBe(false);
   expect(await storedIn(ports, id)).not.toContain(VALUE);
@@ -120,7 +119,7 @@ it('does not store the repeat of a session id that a reload has brought back', a
   expect(await storedIn(ports, id)).not.toContain(VALUE);
 
   const rewrite = vi.spyOn(ports.store, 'rewrite');
-  const reloaded = new Workspace(ports);
+  const reloaded = startWorkspace(ports);
   await reloaded.restore(id);
   await reloaded.keepDraft('note', `ask about ${VALUE}`);
   await reloaded.engine.connect(url, [['Authorization', 'Bearer Zk39dLq0a8sV72mXp1Rw64Tn']]);

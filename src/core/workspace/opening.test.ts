@@ -1,8 +1,8 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { startFlood } from '../../../e2e/servers';
+import { startWorkspace } from '../../../e2e/support/in-process/memory-store';
 import { tabOn } from '../../../e2e/support/in-process/tab';
-import { Workspace } from './workspace';
 
 const COUNT = 300;
 
@@ -89,7 +89,7 @@ it('shows a stored capture while it loads, with its true values, and masks a dra
     if (index > 10) await held;
     return store.segment(capture, index);
   }
-  const workspace = new Workspace({ ...tab.around, store: { ...store, segment } });
+  const workspace = startWorkspace({ ...tab.around, store: { ...store, segment } });
   const restoring = workspace.restore(id);
   // By then the first segment has left memory.
   await until(workspace, () => workspace.shownEngine.totals().bytes > 2.7e6);

@@ -1,12 +1,11 @@
 import { expect, it } from 'vitest';
 import { startModernMcp } from '../../../e2e/servers';
 import { serve, startEngine } from '../../../e2e/support/in-process/engine';
-import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
-import { Workspace } from './workspace';
+import { memoryPorts, startWorkspace } from '../../../e2e/support/in-process/memory-store';
 
 async function deleted() {
   const around = { ...memoryPorts(), clock: startEngine().clock };
-  const workspace = new Workspace(around);
+  const workspace = startWorkspace(around);
   await workspace.engine.connect((await serve(startModernMcp())).url);
   const { id } = workspace.status();
   await workspace.delete(id);
@@ -24,7 +23,7 @@ it('removes a deleted capture for good after a minute', async () => {
 
 it('keeps one that another tab has brought back', async () => {
   const { around, workspace, store, clock, id } = await deleted();
-  const other = new Workspace(around);
+  const other = startWorkspace(around);
   await other.restore(undefined);
   await other.undelete(id);
   const version = await around.changes.after(-1);

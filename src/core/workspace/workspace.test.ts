@@ -1,17 +1,15 @@
 import { setImmediate as turn } from 'node:timers/promises';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { opened, split } from '../../../e2e/fixtures/files';
 import { startFlood, startMock, startSessionMcp, startSseMcp } from '../../../e2e/servers';
 import { serve } from '../../../e2e/support/in-process/engine';
-import { memoryPorts } from '../../../e2e/support/in-process/memory-store';
+import { memoryPorts, startWorkspace } from '../../../e2e/support/in-process/memory-store';
 import { answering, mcpMock } from '../../../e2e/support/wire';
-import { Workspace } from './workspace';
 
 const KEY = 'Zk39dLq0a8sV72mXp1Rw64Tn';
 
 async function working(server, { beforeWrite, headers, path = '' } = {}) {
-  const workspace = new Workspace(memoryPorts(beforeWrite && (() => beforeWrite(workspace))));
-  onTestFinished(() => workspace.engine.hangUp());
+  const workspace = startWorkspace(memoryPorts(beforeWrite && (() => beforeWrite(workspace))));
   const { connection } = await workspace.engine.connect((await serve(server)).url + path, headers);
   async function call(name, values) {
     const id = await workspace.engine.request(

@@ -1,13 +1,12 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { startA2aAgent, startModernMcp } from '../../../../e2e/servers';
 import { startMock } from '../../../../e2e/servers/http/mock';
 import { connected, connectedToMock, serve } from '../../../../e2e/support/in-process/engine';
-import { memoryPorts } from '../../../../e2e/support/in-process/memory-store';
+import { memoryPorts, startWorkspace } from '../../../../e2e/support/in-process/memory-store';
 import { findingsOf, heard, talk, tool } from '../../../../e2e/support/transcripts/mcp-payloads';
 import { mcpMock, sendResult } from '../../../../e2e/support/wire';
 import { CHANGED, COLLISION } from '../../model/review/rules';
-import { Workspace } from '../../workspace/workspace';
 import { tokensIn } from './tokenizer';
 
 const count = (text) => tokensIn(text, async () => {});
@@ -104,8 +103,7 @@ describe('a description that has changed', () => {
       read: async (at) => store.get(at),
       write: async (at, all) => void store.set(at, all),
     };
-    const workspace = new Workspace({ ...memoryPorts(), fingerprints });
-    onTestFinished(() => workspace.engine.hangUp());
+    const workspace = startWorkspace({ ...memoryPorts(), fingerprints });
     async function visit(...listed) {
       tools = listed;
       await workspace.startNew();

@@ -176,18 +176,18 @@ describe('the latest audit counts', () => {
     expect(engine.findings()).toEqual(before);
   });
 
-  it.each([
-    [
-      'text',
-      /Findings: 0 errors, .* \(muted: 2 errors\)[^]*muted audit-session-not-bound\n {2}Hides 1 error/,
-    ],
-    ['markdown', /\(muted: 2 errors\)[^]*\*\*muted audit-session-not-bound\*\* Hides 1 error/],
-    ['json', /"muted": \[\s*\{\s*"rule": "audit-session-not-bound",\s*"findings": \[\s*\{/],
-    ['junit', /name="audit-session-not-bound \(muted\)"><skipped message="Hides 1 error/],
-  ])('and a %s report says what is muted', async (format, expected) => {
+  it('and a report in each format says what is muted', async () => {
     const { engine } = await faulty();
-    const text = reportText(withoutMuted(await engine.report(), [BOUND, 'audit-foreign-origin']), format);
-    expect(text).toMatch(expected);
-    expect(text).not.toContain('No finding is an error');
+    const report = withoutMuted(await engine.report(), [BOUND, 'audit-foreign-origin']);
+    for (const [format, expected] of Object.entries({
+      text: /Findings: 0 errors, .* \(muted: 2 errors\)[^]*muted audit-session-not-bound\n {2}Hides 1 error/,
+      markdown: /\(muted: 2 errors\)[^]*\*\*muted audit-session-not-bound\*\* Hides 1 error/,
+      json: /"muted": \[\s*\{\s*"rule": "audit-session-not-bound",\s*"findings": \[\s*\{/,
+      junit: /name="audit-session-not-bound \(muted\)"><skipped message="Hides 1 error/,
+    })) {
+      const text = reportText(report, format);
+      expect(text, format).toMatch(expected);
+      expect(text, format).not.toContain('No finding is an error');
+    }
   });
 });

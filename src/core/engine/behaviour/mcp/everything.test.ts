@@ -20,7 +20,6 @@ it('server-everything runs a task that asks, and serves the rest of MCP, on each
       expect(view()).toMatchObject({ identity: { version: '2025-11-25', transport }, diagnosis: undefined });
       await expect.poll(() => catalog.tools.map(({ name }) => name)).toContain('simulate-research-query');
       const task = await run('simulate-research-query', { topic: 'python', ambiguous: true });
-      const cancelled = await run('simulate-research-query', { topic: 'owls' });
 
       await until(await ask('ping'), { state: 'completed' });
       await until(await ask('resources/read', JSON.parse(catalog.resources[0].call.params)), {
@@ -56,6 +55,7 @@ it('server-everything runs a task that asks, and serves the rest of MCP, on each
         name: expect.stringContaining('then retry'),
       });
 
+      const cancelled = await run('simulate-research-query', { topic: 'owls' });
       await expect.poll(() => card(cancelled).taskId).toBeDefined();
       engine.cancel(cancelled);
       await until(cancelled, { state: 'canceled', actions: [{ outcome: 'confirmed' }] });
