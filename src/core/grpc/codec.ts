@@ -9,6 +9,7 @@ import {
 } from '@bufbuild/protobuf';
 import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import { fieldsIn, type Field } from './fields';
+import { transcode } from './transcode';
 
 const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
@@ -16,7 +17,10 @@ const strictUtf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 export const MAX_DEPTH = 600;
 
 /** Throws if the bytes are not such a message. `registry` has the types that an Any may hold. */
-export function decodeMessage(type: DescMessage, bytes: Uint8Array, registry?: Registry): string {
+export const decodeMessage = (type: DescMessage, bytes: Uint8Array, registry?: Registry): string =>
+  transcode(type, bytes) ?? decodeByLibrary(type, bytes, registry);
+
+export function decodeByLibrary(type: DescMessage, bytes: Uint8Array, registry?: Registry): string {
   const json = toJson(type, fromBinary(type, bytes, { recursionLimit: MAX_DEPTH }), registry && { registry });
   return hasNegativeZero(json) ? withNegativeZeros(json) : JSON.stringify(json);
 }

@@ -33,7 +33,25 @@ const MAX_SOURCE = 8000;
 /** Each escape or item takes room on the pattern's stack, which a few million overflow. */
 const MAX_TEXT = 100_000;
 
+const NOTHING_KEPT: string[] = [];
+
 const literally = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+const TIME_OF_DAY = String.raw`T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?`;
+
+/** The date and the zone stay as they are, so the times that fit are all valid, or none is. */
+const sameDayAs = (time: string): string =>
+  time.split(new RegExp(TIME_OF_DAY)).map(literally).join(TIME_OF_DAY);
+
+/** Where a text may differ from a template's sample. */
+interface Blanks {
+  /** These may be other values of their type. */
+  free?: Path[];
+  /** So may these, which `match` returns. */
+  kept?: Path[];
+  /** Timestamps, which may be other times of the same day. */
+  times?: Path[];
+}
 
 /**
  * Recognises the JSON texts that differ from a sample only in certain values. A text that fits is valid JSON, and
@@ -41,51 +59,42 @@ const literally = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, 
  */
 export class Template {
   readonly #pattern: RegExp;
-  readonly #around: [before: string, after: string] | undefined;
+  /** The pattern's group for each kept value. */
+  readonly #groups: number[];
 
-  private constructor(source: string, around: [string, string] | undefined) {
+  private constructor(source: string, groups: number[]) {
     this.#pattern = new RegExp(`^${source}$`);
-    this.#around = around;
+    this.#groups = groups;
   }
 
-  /** The values at the `free` paths may be others of their type. So may the one at `kept`, which `match` returns. */
-  static of(sample: string, free: Path[], kept?: Path): Template | undefined {
+  static of(sample: string, { free = [], kept = [], times = [] }: Blanks): Template | undefined {
     if (sample.length > MAX_TEXT) return undefined;
-    let [source, copiedTo] = ['', 0];
-    let around: [string, string] | undefined;
+    let [source, copiedTo, groupCount] = ['', 0, 0];
+    const groups = kept.map(() => 0);
     for (const { start, path } of valuesOf(sample)) {
-      const isHere = (other?: Path): boolean =>
-        other?.length === path.length && other.every((step, index) => step === path[index]);
-      const isKept = isHere(kept);
-      if (!isKept && !free.some(isHere)) continue;
+      const isHere = (other: Path): boolean =>
+        other.length === path.length && other.every((step, index) => step === path[index]);
+      const [keptIndex, isTime] = [kept.findIndex(isHere), times.some(isHere)];
+      const isKept = keptIndex >= 0;
+      if (!isKept && !isTime && !free.some(isHere)) continue;
       const text = sample.slice(start, endOfValue(sample, start));
-      const kind = kindOf(text);
+      const kind = isTime ? sameDayAs(text) : kindOf(text);
       // Under a duplicate key, the kept value might not be the one that counts.
-      if (isKept && (around || !kind)) return undefined;
+      if (isKept && (groups[keptIndex] || !kind)) return undefined;
       if (!kind) continue;
       source += literally(sample.slice(copiedTo, start)) + (isKept ? `(${kind})` : kind);
       copiedTo = start + text.length;
-      if (isKept) around = [sample.slice(0, start), sample.slice(copiedTo)];
+      if (isKept) groups[keptIndex] = ++groupCount;
     }
     source += literally(sample.slice(copiedTo));
-    return source.length > MAX_SOURCE || (kept && !around) ? undefined : new Template(source, around);
+    return source.length > MAX_SOURCE || groups.includes(0) ? undefined : new Template(source, groups);
   }
 
-  /** The JSON text of the kept value, or '' if none is kept. Undefined if the text does not fit. */
-  match(text: string): string | undefined {
+  /** The JSON text of each kept value. Undefined if the text does not fit. */
+  match(text: string): string[] | undefined {
     if (text.length > MAX_TEXT) return undefined;
-    if (this.#around) return this.#pattern.exec(text)?.[1];
-    return this.#pattern.test(text) ? '' : undefined;
-  }
-
-  /** The sample, with this JSON text in place of its kept value. */
-  with(value: string): string {
-    return this.#around!.join(value);
-  }
-
-  /** The same for each of several values, with commas between. */
-  withEach(values: string[]): string {
-    const [before, after] = this.#around!;
-    return before + values.join(`${after},${before}`) + after;
+    if (this.#groups.length === 0) return this.#pattern.test(text) ? NOTHING_KEPT : undefined;
+    const found = this.#pattern.exec(text);
+    return found ? this.#groups.map((group) => found[group]!) : undefined;
   }
 }

@@ -52,6 +52,8 @@ export interface Reader {
   message(message: Message): RowFacts;
   /** Says that none of the variations of the message that it has just read may be left out. */
   needsRepeats?(message: Message): boolean;
+  /** Takes the content of the messages that were left out after this one. */
+  repeats?(message: Message, repeats: Repeat[]): void;
   /** The operation that a request or a notification with these params names. It changes nothing. */
   about?(params: Json, from: Side, exchange: Exchange): Operation | undefined;
   document?(json: Json, row: number): void;
@@ -63,10 +65,18 @@ export interface Reader {
 export interface Variation {
   /** These may be any other values of their type, of which only the latest count. */
   free: Json[];
+  /** Timestamps, which may be other valid times. */
+  times?: Json[];
   /** A number that may change as long as it rises, among all the messages of its `series`. */
   rising?: { at: Json; series: string };
-  /** A string that the reader appends to those before it. */
-  appended?: Json;
+  /** These may change too, and the reader is given them. Messages of one `series` reach it in their order. */
+  content?: { at: Json[]; series: string };
+}
+
+/** A message that was not parsed, with the JSON text of each value of its `content`. */
+export interface Repeat {
+  row: number;
+  values: string[];
 }
 
 /** Makes an operation's result, as JSON text, from the results and errors that it was sent, in order. */

@@ -60,8 +60,8 @@ export interface A2aCheck {
   envelope?(message: Message, call: CheckedCall | undefined): void;
   /** A result in the encoding that was asked for. This runs for every event of a flood. */
   result?(reply: ResultReply): void;
-  /** Says that `result` must get every chunk of this call, also those that differ only in their text. */
-  needsChunks?(call: CheckedCall): boolean;
+  /** Says that `result` must get every event of this call, also those that differ only in their content. */
+  needsRepeats?(call: CheckedCall): boolean;
   error?(reply: ErrorReply): void;
   /** A message from either side that ends the call's stream, on a channel that stays open. */
   streamEnd?(call: CheckedCall, message: Message): void;

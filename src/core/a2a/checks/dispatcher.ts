@@ -67,7 +67,7 @@ export class Dispatcher implements Check {
 
   needsRepeats(message: Message): boolean {
     const call = this.#callAnsweredBy(message);
-    return call !== undefined && this.#checks.some((check) => check.needsChunks?.(call));
+    return call !== undefined && this.#checks.some((check) => check.needsRepeats?.(call));
   }
 
   frame(place: FramePlace): void {

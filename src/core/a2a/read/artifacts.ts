@@ -1,6 +1,9 @@
 import type { Json } from '../../json/json';
+import type { Exchange } from '../../model/exchanges/exchange';
+import { bindingOf } from '../bindings';
 import type { AgentEvent } from '../events';
 import { member } from '../member';
+import { versionOf } from '../methods';
 
 interface ArtifactWrite {
   /** The artifact's id or name, or a number if it has neither. */
@@ -9,8 +12,11 @@ interface ArtifactWrite {
   appends: boolean;
 }
 
-const nameOf = (artifact: Json): string | undefined =>
+export const nameOf = (artifact: Json): string | undefined =>
   member(artifact, 'artifactId').string || artifact.get('name').string || undefined;
+
+export const wrapsArtifactData = (source: Exchange): boolean =>
+  versionOf(source.call?.method ?? '') === '0.3' && bindingOf(source).legacyEncoding === '0.3 proto';
 
 /** Works out which artifacts an event writes to, so that none is lost for a missing or repeated id. */
 export class ArtifactKeys {

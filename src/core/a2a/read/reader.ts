@@ -14,7 +14,7 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import { isActive } from '../../model/operations/states';
 import { Transcript } from '../../model/operations/transcript';
 import { originOf } from '../../model/operations/origin';
-import type { Reader, ReaderContext, RowFacts } from '../../model/protocol';
+import type { Reader, ReaderContext, Repeat, RowFacts } from '../../model/protocol';
 import { endedStreamId } from '../bindings/websocket';
 import { fillCatalog, isCard } from '../card/card';
 import { taskIdIn } from '../content';
@@ -58,8 +58,14 @@ export class A2aReader implements Reader {
     return isEvent && event ? { kind: 'event', method: event.name, state } : { state };
   }
 
-  needsRepeats({ operation }: Message): boolean {
-    return !!operation && !!this.#tasks.get(operation)?.isCatchingUp;
+  needsRepeats({ operation, row }: Message): boolean {
+    const task = operation && this.#tasks.get(operation);
+    return !!task && task.steadyRow !== row;
+  }
+
+  repeats(message: Message, repeats: Repeat[]): void {
+    if (message.operation)
+      this.#tasks.get(message.operation)?.repeats(eventIn(message)!, message.at, repeats);
   }
 
   /** The end of a request ends its operation only if there is no task yet. A task outlives its requests. */

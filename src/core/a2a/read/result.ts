@@ -6,19 +6,19 @@ import { extended } from '../../json/values';
 import type { ResultBuilder } from '../../model/protocol';
 import { readEvent, type AgentEvent } from '../events';
 import { member } from '../member';
-import { ArtifactKeys } from './artifacts';
+import { ArtifactKeys, nameOf } from './artifacts';
 
 interface CallEvent extends AgentEvent {
   /** The JSON-RPC id of the call that the event answers. It is empty in HTTP+JSON. */
   call: string;
-  /** If it stands for later chunks that differ from it only in their text: those texts, as JSON. */
-  repeats?: { shape: ChunkShape; texts: string[] };
+  /** If it stands for later chunks that differ from it only in their parts: those parts, as JSON. */
+  parts?: string[];
 }
 
 interface ChunkShape {
   event: CallEvent;
-  message: Template;
-  part: Template;
+  template: Template;
+  artifact: string | undefined;
 }
 
 /** After this many events it is worth learning a chunk's shape, and again each time that their number has doubled. */
@@ -32,6 +32,8 @@ export class A2aResult implements ResultBuilder {
   #nextLesson = FIRST_LESSON;
   readonly #events: CallEvent[] = [];
   readonly #shapes: ChunkShape[] = [];
+  /** For each artifact, the list that its next chunk may join. */
+  readonly #open = new Map<string | undefined, { shape: ChunkShape; parts: string[] }>();
 
   add(answer: Envelope): void {
     if (answer.type !== 'result') return;
@@ -43,6 +45,7 @@ export class A2aResult implements ResultBuilder {
     const event = { call: answer.id.text, ...read };
     if (this.#events.length > 1 && outdates(event, this.#events.at(-1)!)) this.#events.pop();
     this.#events.push(event);
+    this.#open.clear();
     if (this.#parsed < this.#nextLesson || event.name !== 'artifactUpdate') return;
     this.#nextLesson = 2 * this.#parsed;
     const shape = shapeOf(event, answer.json);
@@ -51,11 +54,15 @@ export class A2aResult implements ResultBuilder {
 
   addRepeat(message: string): boolean {
     for (const shape of this.#shapes) {
-      const text = shape.message.match(message);
-      if (text === undefined) continue;
-      const { repeats } = this.#events.at(-1)!;
-      if (repeats?.shape === shape) repeats.texts.push(text);
-      else this.#events.push(extended(shape.event, { repeats: { shape, texts: [text] } }));
+      const parts = shape.template.match(message);
+      if (!parts) continue;
+      if (shape.event.call !== this.#events.at(-1)!.call) this.#open.clear();
+      const open = this.#open.get(shape.artifact);
+      if (open?.shape === shape) open.parts.push(...parts);
+      else {
+        this.#open.set(shape.artifact, { shape, parts });
+        this.#events.push(extended(shape.event, { parts }));
+      }
       return true;
     }
     return false;
@@ -74,16 +81,15 @@ const isOnlyStatus = ({ name, body, endsTask }: CallEvent): boolean =>
 const outdates = (event: CallEvent, previous: CallEvent): boolean =>
   event.call === previous.call && isOnlyStatus(event) && isOnlyStatus(previous);
 
-/** Only a chunk that appends one text has a shape. */
+/** Only a chunk that appends parts has a shape. */
 function shapeOf(event: CallEvent, json: Json): ChunkShape | undefined {
   const { body } = event;
-  const [only, ...others] = body.get('artifact').get('parts').items;
+  const artifact = body.get('artifact');
+  const kept = artifact.get('parts').items.map(({ path }) => path);
   const isInBatch = json.path.length > 0;
-  if (body.get('append').value !== true || !only?.get('text').string || others.length > 0 || isInBatch)
-    return undefined;
-  const message = Template.of(json.text, [body.get('metadata').path], only.get('text').path);
-  const part = Template.of(only.text, [], ['text']);
-  return message && part && { event, message, part };
+  if (body.get('append').value !== true || kept.length === 0 || isInBatch) return undefined;
+  const template = Template.of(json.text, { free: [body.get('metadata').path], kept });
+  return template && { event, template, artifact: nameOf(artifact) };
 }
 
 /** Drops replies that came during another call's stream, such as a steer's. They may be older or newer than its events. */
@@ -105,13 +111,13 @@ function assemble(events: CallEvent[]): string {
   let hasEnded = false;
   let hasFinalArtifacts = false;
   for (const event of events) {
-    const { name, body, endsTask, repeats } = event;
+    const { name, body, endsTask, parts } = event;
     // A late poll or a repeated push undoes nothing.
     if (name === 'task' ? hasEnded && !endsTask : hasFinalArtifacts) continue;
     const writes = keys.writesOf(event);
     for (const { key, artifact, appends } of writes) {
       const written = (appends && artifacts.get(key)) || { first: artifact, parts: [] };
-      if (repeats) written.parts.push(repeats.shape.part.withEach(repeats.texts));
+      if (parts) written.parts.push(parts.join());
       else for (const part of elementsOf(artifact.get('parts').text)) written.parts.push(part);
       artifacts.set(key, written);
     }

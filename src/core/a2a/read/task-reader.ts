@@ -5,14 +5,15 @@ import type { Moment, Operation } from '../../model/operations/operation';
 import type { Question } from '../../model/operations/question';
 import { isFinal, isWaiting, type State } from '../../model/operations/states';
 import type { Source, Transcript } from '../../model/operations/transcript';
-import { bindingOf } from '../bindings';
+import type { Repeat } from '../../model/protocol';
 import { lastAgentMessage, messageIdOf, partsOf, saidIn } from '../content';
 import { keptContextId, type AgentEvent } from '../events';
 import { member } from '../member';
-import { verbOf, versionOf } from '../methods';
+import { verbOf } from '../methods';
 import { questionIn } from '../questions';
-import { ArtifactKeys } from './artifacts';
+import { ArtifactKeys, wrapsArtifactData } from './artifacts';
 import { TaskOrigin } from './task-origin';
+import { repeatedChunks, repeatedMessage } from './variations';
 
 /** Follows one task through its streams, polls and pushes, which may arrive in any order. */
 export class TaskReader {
@@ -25,8 +26,8 @@ export class TaskReader {
   #hasFinalArtifacts = false;
   /** A question that is an ADK function call, and has had no function response yet. */
   #pendingCall: Question | undefined;
-  /** The latest chunk did not just extend its entry in the transcript, so any next one may begin a new entry. */
-  isCatchingUp = false;
+  /** The row of the latest event that only added to what came before, as its repeats then do too. */
+  steadyRow = -1;
 
   constructor(operation: Operation, transcript: Transcript) {
     this.#operation = operation;
@@ -96,6 +97,22 @@ export class TaskReader {
     if (!isWaiting(state)) this.#pendingCall = undefined;
     else if (!isBareRepeat) this.#readQuestion(event, source, message.row);
     this.#lastStatus = { row: message.row, source };
+    if (!this.#transcript.awaitsAnswer || !body.get('status').get('message').exists)
+      this.steadyRow = message.row;
+  }
+
+  /** Takes what the repeats of a steady event add. The last of its run is read in full, and sets all else. */
+  repeats(event: AgentEvent, at: number, repeats: Repeat[]): void {
+    if (event.name === 'artifactUpdate') {
+      const { key, artifact } = this.#artifactKeys.writesOf(event)[0]!;
+      const written = this.#operation.openArtifact(key, true);
+      for (const [row, parts] of repeatedChunks(repeats))
+        this.#origin.write(key, artifact, row, parts, written);
+      return;
+    }
+    const saidBy = repeatedMessage(event.body.get('status').get('message'));
+    for (const repeat of repeats)
+      this.#transcript.addMessage(saidBy(repeat), true, this.#source({ at, row: repeat.row }));
   }
 
   /** The stream that an answer opened has ended. If the task still waits, the question is open again. */
@@ -162,14 +179,15 @@ export class TaskReader {
 
   #writeArtifacts(event: AgentEvent, source: Exchange, moment: Moment): number {
     const { row } = moment;
-    const isWrapped =
-      versionOf(source.call?.method ?? '') === '0.3' && bindingOf(source).legacyEncoding === '0.3 proto';
+    const isWrapped = wrapsArtifactData(source);
     const writes = this.#artifactKeys.writesOf(event);
     for (const { key, artifact, appends } of writes) {
       const written = this.#operation.openArtifact(key, appends);
       this.#operation.origin = this.#origin.write(key, artifact, row, partsOf(artifact, isWrapped), written);
-      this.isCatchingUp = !this.#transcript.grewInPlace(key, written, row);
-      if (!this.isCatchingUp) continue;
+      if (this.#transcript.grewInPlace(key, written, row)) {
+        this.steadyRow = row;
+        continue;
+      }
       const mayRepeat = appends || event.name === 'task';
       this.#transcript.writeArtifact(
         key,

@@ -1,19 +1,81 @@
-import { isObject } from '../../json/values';
+/** The events that an agent's floods consist of, and what is read of those that are not parsed. */
+import type { Json } from '../../json/json';
+import { detached, isObject } from '../../json/values';
 import type { Message } from '../../model/exchanges/exchange';
-import type { Variation } from '../../model/protocol';
-import { rawPartsOf } from '../content';
+import type { Part } from '../../model/operations/content';
+import type { Said } from '../../model/operations/transcript';
+import type { Repeat, Variation } from '../../model/protocol';
+import { partAsWritten, rawPartsOf, saidIn, wrapsData } from '../content';
 import { eventIn } from '../events';
 import { member } from '../member';
+import { nameOf, wrapsArtifactData } from './artifacts';
 
-/** A chunk that appends text to an artifact. No rule reads that text, nor what is in its metadata. */
+/** No rule reads the text or the data of a part, a message's id, or what is in metadata. */
 export function variationOfA2a(message: Message): Variation | undefined {
   const event = eventIn(message);
-  if (event?.name !== 'artifactUpdate') return undefined;
-  const { body } = event;
-  const artifact = body.get('artifact');
-  const [part, ...others] = rawPartsOf(artifact);
-  const goesOn = body.get('append').value === true && member(body, 'lastChunk').value !== true;
-  if (!goesOn || !part?.get('text').string || others.length > 0) return undefined;
-  const metadata = [body, artifact, part].map((holder) => holder.get('metadata'));
-  return { free: metadata.filter(({ value }) => isObject(value)), appended: part.get('text') };
+  if (event?.name === 'artifactUpdate') return ofChunk(event.body, wrapsArtifactData(message.exchange));
+  // Statuses of other states would move the task, if two came in turn.
+  return event?.name === 'statusUpdate' && event.state === 'working' ? ofStatus(event.body) : undefined;
+}
+
+function ofChunk(update: Json, isWrapped: boolean): Variation | undefined {
+  const artifact = update.get('artifact');
+  const goesOn = update.get('append').value === true && member(update, 'lastChunk').value !== true;
+  const at = goesOn && contentOf(artifact, isWrapped);
+  if (!at) return undefined;
+  return { free: metadataOf(update, artifact), content: { at, series: `artifact ${nameOf(artifact)}` } };
+}
+
+function ofStatus(update: Json): Variation | undefined {
+  if (update.get('history').exists || update.get('artifacts').exists) return undefined;
+  const status = update.get('status');
+  const message = status.get('message');
+  const bare = { free: metadataOf(update, message), times: [status.get('timestamp')] };
+  if (!message.exists) return bare;
+  const at = saidIn(message).from === 'server' && contentOf(message, wrapsData(message));
+  if (!at) return undefined;
+  const id = message.get('messageId');
+  return { ...bare, content: { at: id.string ? [...at, id] : at, series: 'messages' } };
+}
+
+const metadataOf = (update: Json, holder: Json): Json[] =>
+  [update, holder, ...rawPartsOf(holder)]
+    .map((each) => each.get('metadata'))
+    .filter(({ value }) => isObject(value));
+
+/** The text or the data of each part, if they all have one. */
+function contentOf(holder: Json, isWrapped: boolean): Json[] | undefined {
+  const parts = rawPartsOf(holder);
+  const content = parts.flatMap((part) => {
+    const [text, data] = [part.get('text'), part.get('data')];
+    if (text.string) return text;
+    return !isWrapped && isObject(data.value) && partAsWritten(part, false).type === 'data' ? data : [];
+  });
+  return parts.length > 0 && content.length === parts.length ? content : undefined;
+}
+
+/** A slice would keep the whole of its chunk in memory. */
+const stringIn = (json: string): string =>
+  json.includes('\\') ? (JSON.parse(json) as string) : detached(json.slice(1, -1));
+
+const partIn = (json: string): Part =>
+  json[0] === '"' ? { type: 'text', text: stringIn(json) } : { type: 'data', json: detached(json) };
+
+/** The parts that the repeats of a chunk bring, by row. Mere text comes joined, since it needs no rows. */
+export function repeatedChunks(repeats: Repeat[]): [row: number, Part[]][] {
+  const { row, values } = repeats.at(-1)!;
+  if (values.length > 1 || values[0]![0] !== '"')
+    return repeats.map((repeat) => [repeat.row, repeat.values.map(partIn)]);
+  let text = '';
+  for (const repeat of repeats) text += repeat.values[0]!.slice(1, -1);
+  return [[row, [partIn(`"${text}"`)]]];
+}
+
+/** Returns a function that reads what a repeat of this status message says. */
+export function repeatedMessage(message: Json): (repeat: Repeat) => Said {
+  const { id, from, parts } = saidIn(message);
+  return ({ values }) => {
+    const ownId = values[parts.length];
+    return { id: ownId ? stringIn(ownId) : id, from, parts: parts.map((_, index) => partIn(values[index]!)) };
+  };
 }

@@ -12,7 +12,7 @@ import { failIfLossy } from '../operations/lossy-result';
 import type { Operation } from '../operations/operation';
 import { noteRawReply } from '../operations/raw-outcome';
 import { isFailure } from '../operations/states';
-import type { Protocol, Reader, RowFacts, Variation } from '../protocol';
+import type { Protocol, Reader, Repeat, RowFacts, Variation } from '../protocol';
 import { frameCaption } from '../rows/captions';
 import type { RowIndex, RowKind } from '../rows/row-index';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
@@ -127,24 +127,21 @@ export class FrameReader {
   }
 
   /** Gives a repeat its row. Its SSE id is its own, so that is still checked. */
-  repeat({ message, framing, faults }: Reading, frame: Frame): void {
+  repeat({ message, framing, faults }: Reading, frame: Frame): number {
     const exchange = this.#exchange;
     const { rows, findings, check } = this.#context;
     const row = (exchange.lastRow = rows.repeat(message.row, frame.start, frame.end - frame.start));
     exchange.eventCount++;
     findings.countAgain(faults, row);
-    if (frame.sse?.id === undefined) return;
+    if (frame.sse?.id === undefined) return row;
     this.#readSseFields(frame);
     const contents: Decoded[] = [{ type: 'message', envelope: message.envelope }];
     check?.frame({ frame, framing, contents, from: 'server', exchange, row });
+    return row;
   }
 
-  /** Gives the reader the text that the latest repeats have brought, as one frame. */
-  append({ message }: Reading, joined: Frame): void {
-    const [decoded] = contentsOf(joined, this.#exchange, 'server');
-    if (decoded?.type !== 'message') return;
-    const row = this.#exchange.lastRow;
-    this.#context.reader?.message({ ...message, envelope: decoded.envelope, row, classification: undefined });
+  readContent({ message }: Reading, repeats: Repeat[]): void {
+    this.#context.reader?.repeats?.(message, repeats);
   }
 
   #noteIfUnread(frame: Frame, { type }: Decoded, row: number): void {

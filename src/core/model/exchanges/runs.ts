@@ -1,9 +1,12 @@
 /**
  * A flood is mostly the same few messages with other words in them. In a run of such frames, only the first two and
- * the last of each shape are parsed, read and checked. Those between would say nothing new, and only get their rows.
+ * the last of each shape are parsed, read and checked. Those between get their rows, and the reader their words.
  */
 import type { Frame } from '../../framing/frame';
+import type { Json } from '../../json/json';
+import type { Path } from '../../json/path';
 import { Template } from '../../json/template';
+import type { Repeat } from '../protocol';
 import type { Message } from './exchange';
 import { LARGE_FRAME_BYTES, type FrameReader, type Reading } from './frame-reader';
 import type { RowFraming } from './frame-contents';
@@ -12,15 +15,21 @@ interface Shape {
   template: Template;
   type: Frame['type'];
   eventName: string | undefined;
-  series: string | undefined;
-  appends: boolean;
+  /** The series of its rising number, or else of its content. */
+  risesIn: string | undefined;
+  addsTo: string | undefined;
 }
 
-/** A frame that has a known shape. `value` is the JSON text of its rising number or its appended string. */
-interface Repeat {
+/** A frame that has a known shape. `values` are its rising number or its content. It gets its `row` if it is left out. */
+interface Match extends Repeat {
   frame: Frame;
   shape: Shape;
-  value: string;
+}
+
+/** Repeats of one shape, whose content the reader has yet to be given. */
+interface Batch {
+  reading: Reading;
+  repeats: Match[];
 }
 
 /** Fewer frames at once than this are no flood. */
@@ -37,14 +46,18 @@ const isPlain = ({ text, start, end, sse, isLossy, problem }: Frame): boolean =>
   sse?.retry === undefined &&
   sse?.stray === undefined;
 
-const haveSameFaults = ({ faults }: Reading, other: Reading | undefined): boolean =>
-  faults.length === other?.faults.length && faults.every((kind) => other.faults.includes(kind));
+const haveSameFaults = ({ faults }: Reading, other: Reading): boolean =>
+  faults.length === other.faults.length && faults.every((kind) => other.faults.includes(kind));
+
+const pathsOf = (places: Json[] = []): Path[] => places.map(({ path }) => path);
 
 /** Reads the frames that arrive together on one response. */
 export class RunReader {
   readonly #frames: FrameReader;
   readonly #framing: RowFraming;
   readonly #shapes: Shape[] = [];
+  /** By series, so that two artifacts in turn still make long batches. */
+  readonly #batches = new Map<string, Batch>();
   #lessonGap = LESSON_GAP.first;
   #untilLesson = LESSON_GAP.first;
 
@@ -63,58 +76,70 @@ export class RunReader {
   }
 
   /** The frames from `index` on, as far as they have known shapes. */
-  #runAt(frames: Frame[], index: number): Repeat[] {
-    const run: Repeat[] = [];
+  #runAt(frames: Frame[], index: number): Match[] {
+    const run: Match[] = [];
     let highest: Map<string, number> | undefined;
     for (; index < frames.length; index++) {
-      const repeat = this.#recognise(frames[index]!);
-      if (!repeat) break;
-      const { series } = repeat.shape;
-      if (series !== undefined) {
-        const number = Number(repeat.value);
-        if (number <= (highest?.get(series) ?? -Infinity)) break;
-        (highest ??= new Map()).set(series, number);
+      const match = this.#recognise(frames[index]!);
+      if (!match) break;
+      const { risesIn } = match.shape;
+      if (risesIn !== undefined) {
+        const number = Number(match.values[0]);
+        if (number <= (highest?.get(risesIn) ?? -Infinity)) break;
+        (highest ??= new Map()).set(risesIn, number);
       }
-      run.push(repeat);
+      run.push(match);
     }
     return run;
   }
 
-  #recognise(frame: Frame): Repeat | undefined {
+  #recognise(frame: Frame): Match | undefined {
     if (!isPlain(frame)) return undefined;
     for (const shape of this.#shapes) {
       if (frame.type !== shape.type || frame.sse?.event !== shape.eventName) continue;
-      const value = shape.template.match(frame.text!);
-      if (value !== undefined) return { frame, shape, value };
+      const values = shape.template.match(frame.text!);
+      if (values) return { frame, shape, values, row: -1 };
     }
     return undefined;
   }
 
-  #readRun(run: Repeat[]): void {
-    const last = new Map<Shape, Repeat>();
+  #readRun(run: Match[]): void {
+    const last = new Map<Shape, Match>();
     for (let index = run.length - 1; index >= 0 && last.size < this.#shapes.length; index--)
       if (!last.has(run[index]!.shape)) last.set(run[index]!.shape, run[index]!);
     const latest = new Map<Shape, Reading | undefined>();
     /** Readings that agree with the one before. A shape's first frame may differ, such as by ending a rise. */
     const settled = new Map<Shape, Reading>();
-    for (let index = 0; index < run.length;) {
-      const { shape, frame } = run[index]!;
-      const [reading, lastOfShape] = [settled.get(shape), last.get(shape)];
-      if (!reading || run[index] === lastOfShape) {
-        const fresh = this.#frames.readRepeatable(frame, this.#framing);
-        if (fresh && haveSameFaults(fresh, latest.get(shape))) settled.set(shape, fresh);
-        latest.set(shape, fresh);
-        index++;
+    for (const match of run) {
+      const { shape, frame } = match;
+      const reading = settled.get(shape);
+      if (reading && match !== last.get(shape)) {
+        this.#leaveOut(match, reading);
         continue;
       }
-      let appended = '';
-      for (let repeat; (repeat = run[index]!).shape === shape && repeat !== lastOfShape; index++) {
-        this.#frames.repeat(reading, repeat.frame);
-        if (shape.appends) appended += repeat.value.slice(1, -1);
-      }
-      if (shape.appends)
-        this.#frames.append(reading, { ...frame, text: shape.template.with(`"${appended}"`) });
+      for (const series of this.#batches.keys()) this.#handOver(series);
+      const [earlier, fresh] = [latest.get(shape), this.#frames.readRepeatable(frame, this.#framing)];
+      // It may also change how the other shapes are read, as the answer to a steer ends an artifact's entry.
+      if (!earlier) settled.clear();
+      else if (fresh && haveSameFaults(fresh, earlier)) settled.set(shape, fresh);
+      latest.set(shape, fresh);
     }
+  }
+
+  #leaveOut(match: Match, reading: Reading): void {
+    match.row = this.#frames.repeat(reading, match.frame);
+    const series = match.shape.addsTo;
+    if (series === undefined) return;
+    const batch = this.#batches.get(series);
+    if (batch?.reading === reading) return void batch.repeats.push(match);
+    if (batch) this.#handOver(series);
+    this.#batches.set(series, { reading, repeats: [match] });
+  }
+
+  #handOver(series: string): void {
+    const { reading, repeats } = this.#batches.get(series)!;
+    this.#batches.delete(series);
+    this.#frames.readContent(reading, repeats);
   }
 
   #readUnknown(frame: Frame): void {
@@ -128,18 +153,12 @@ export class RunReader {
   #shapeOf(frame: Frame, message: Message): Shape | undefined {
     const variation = this.#frames.variationOf(message);
     if (!variation) return undefined;
-    const { free, rising, appended } = variation;
-    const paths = free.map(({ path }) => path);
-    const template = Template.of(frame.text!, paths, (rising?.at ?? appended)?.path);
+    const { free, times, rising, content } = variation;
+    const kept = pathsOf(rising ? [rising.at] : content?.at);
+    const template = Template.of(frame.text!, { free: pathsOf(free), times: pathsOf(times), kept });
     const { type, sse } = frame;
     return (
-      template && {
-        template,
-        type,
-        eventName: sse?.event,
-        series: rising?.series,
-        appends: appended !== undefined,
-      }
+      template && { template, type, eventName: sse?.event, risesIn: rising?.series, addsTo: content?.series }
     );
   }
 }

@@ -89,6 +89,11 @@ export class Transcript {
     return this.#serial;
   }
 
+  /** The agent has sent no message since a reply or a steer. */
+  get awaitsAnswer(): boolean {
+    return this.#lastMessage?.type === 'turn' && !!this.#lastMessage.label;
+  }
+
   /** What a message amounts to in the task's present state. The first is neither a reply nor a steer. */
   get #nextTurnLabel(): string | undefined {
     if (isWaiting(this.#state)) return ACTION_LABELS.reply;
@@ -131,7 +136,7 @@ export class Transcript {
     if (this.#isRepeat(said, isLive, source)) return false;
     const last = this.#lastMessage;
     // The answer to a steer belongs between the chunks before it and those after it.
-    if (last?.type === 'turn' && last.label) this.#endArtifacts();
+    if (this.awaitsAnswer) this.#endArtifacts();
     const entry = this.#append(source, contentOf(said));
     const isKept = ++this.#messagesInTurn <= MAX_PER_TURN[isBrief(said.parts) ? 'brief' : 'other'];
     if (isKept) this.#remember(entry);

@@ -6,6 +6,7 @@ import type { Intervention } from '../interventions/intervention';
 import type { Operation } from '../operations/operation';
 import { isWaiting, type State } from '../operations/states';
 import type { Caption } from '../protocol';
+import { RowSet } from './row-numbers';
 
 export const ROW_KINDS = [
   'request',
@@ -99,6 +100,8 @@ export class RowIndex {
   readonly calls = new Map<number, Call>();
   /** The requests that have had no answer. */
   readonly unanswered = new Set<Call>();
+  /** The rows inside runs. Each is followed by a row like it that was read in full. */
+  readonly repeats = new RowSet();
   readonly operations = new OperationRows();
   #length = 0;
 
@@ -118,6 +121,7 @@ export class RowIndex {
 
   /** Adds a row with the time and the class of an earlier one. */
   repeat(earlier: number, start: number, size: number): number {
+    this.repeats.add(this.#length);
     return this.#append(this.at(earlier), this.classId(earlier), start, size);
   }
 

@@ -60,7 +60,7 @@ export const PARALLEL_STREAMS: A2aRuleSet = {
     }
 
     return {
-      needsChunks: ({ task }) => ((task && byTask.get(task)?.length) ?? 0) > 1,
+      needsRepeats: ({ task }) => ((task && byTask.get(task)?.length) ?? 0) > 1,
       result({ call, message, event, task, isFirst }) {
         if (!task || !event || call.version !== '1.0' || !isStreamed(call)) return;
         if (isFirst) join(task, call);

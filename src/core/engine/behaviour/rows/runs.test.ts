@@ -2,11 +2,18 @@ import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import * as agents from '../../../../../e2e/support/transcripts/a2a';
 import {
+  A2A,
+  chunk,
+  ENDING,
+  MCP,
+  progress,
+  saying,
+  status,
+} from '../../../../../e2e/support/transcripts/floods';
+import {
   call,
-  cancel,
   legacyPipe,
   modernHttp,
-  notice,
   result,
   session,
 } from '../../../../../e2e/support/transcripts/mcp-conversations';
@@ -14,79 +21,11 @@ import { rpc, Transcript } from '../../../../../e2e/support/transcripts/transcri
 import { task } from '../../../../../e2e/support/wire';
 import { a2a } from '../../../a2a/protocol';
 import { A2aResult } from '../../../a2a/read/result';
+import { encodeLoosely } from '../../../grpc/codec';
+import { withPrefix } from '../../../grpc/messages';
+import { rpcAt } from '../../../grpc/services';
 import { mcp } from '../../../mcp/protocol';
 import { FrameReader } from '../../../model/exchanges/frame-reader';
-
-const WORDS = [
-  'word ',
-  '你好 😀',
-  'a"b\\c\n',
-  '\ud83d',
-  '\ude00',
-  '\u202e',
-  'MASKED-1***',
-  'x'.repeat(450),
-  '',
-];
-const word = (n) => WORDS[n % 97] ?? `w${n} `;
-
-const log = (params) => notice('message', { level: 'info', ...params });
-const progress = (params) => notice('progress', { progressToken: 'p', ...params });
-const chunk = (artifact, more) => ({
-  artifactUpdate: {
-    taskId: 't1',
-    contextId: 'c1',
-    artifact: { artifactId: 'a', ...artifact },
-    append: true,
-    ...more,
-  },
-});
-const saying = (n) => ({ parts: [{ text: word(n) }] });
-
-/** Each makes the nth message of a stream. The usual ones come in runs, and the odd ones interrupt those. */
-const MCP = {
-  usual: [
-    (n) => log({ data: word(n) }),
-    (n) => log({ level: 'debug', logger: `l${n}`, data: { msg: word(n), [`k${n}`]: [n / 8, n % 2 > 0] } }),
-    (n) => progress({ progress: n }),
-    (n) => progress({ progress: n, total: n * 2, message: word(n) }),
-    (n) => progress({ progress: n % 50 }),
-    (n) => progress({ progress: n, progressToken: 'unknown' }),
-    (n) => log({ level: 'loud', data: word(n) }),
-  ],
-  odd: [
-    (n) => progress({ progress: n - 3 }),
-    (n) => progress({ progress: 1, total: word(n) }),
-    (n) => JSON.stringify(progress({ progress: n })).replace(`:${n}`, ':1e999'),
-    (n) => JSON.stringify(log({ data: `w${n}` })).replace('w', '\\x'),
-    (n) => JSON.stringify(log({ data: `w${n}` })).replace('w', '\t'),
-    (n) => log({ data: `w${n}`, _meta: { '-': n } }),
-    (n) => [log({ data: word(n) })],
-    () => notice('tools/list_changed'),
-    () => cancel(1),
-    () => result(1),
-  ],
-};
-
-const A2A = {
-  usual: [
-    (n) => chunk(saying(n)),
-    (n) => chunk({ ...saying(n), artifactId: 'b' }),
-    (n) => chunk({ parts: [{ text: word(n), metadata: { n } }] }, { metadata: { id: `e${n}` } }),
-    (n) => chunk({ ...saying(n), artifactId: undefined }),
-    (n) => chunk(saying(n), { taskId: 't2' }),
-    (n) => chunk(saying(n), { lastChunk: true }),
-  ],
-  odd: [
-    (n) => chunk(saying(n), { append: false }),
-    (n) => chunk({ parts: [{ data: { n } }] }),
-    (n) => chunk({ parts: [{ text: n }] }),
-    (n) => chunk({ parts: [{ text: 'a' }, { text: word(n) }] }),
-    () => ({ statusUpdate: { taskId: 't1', contextId: 'c1', status: { state: 'TASK_STATE_WORKING' } } }),
-    () => ({ task: task('COMPLETED') }),
-  ],
-};
-const ENDING = { statusUpdate: { taskId: 't1', contextId: 'c1', status: { state: 'TASK_STATE_COMPLETED' } } };
 
 const textOf = (message) => (typeof message === 'string' ? message : JSON.stringify(message));
 
@@ -96,8 +35,8 @@ const asEvents = (messages, { lineEnd, ids }) =>
     .join('')
     .replaceAll('\n', lineEnd);
 
-function writeInChunks(stream, text, { chunkBytes }) {
-  const bytes = new TextEncoder().encode(text);
+function writeInChunks(stream, content, { chunkBytes }) {
+  const bytes = Buffer.from(content);
   for (let start = 0; start < bytes.length; start += chunkBytes)
     stream.write(bytes.subarray(start, start + chunkBytes));
 }
@@ -109,6 +48,20 @@ function sendEvents(stream, messages, form) {
 
 const opening = [{ task: task('WORKING') }, chunk(saying(0), { append: false })];
 const inEnvelopes = (events) => events.map((event) => rpc({ id: 1, result: event }));
+
+const GRPC = {
+  url: 'http://127.0.0.1:1/lf.a2a.v1.A2AService/SendStreamingMessage',
+  headers: { 'content-type': 'application/grpc', 'a2a-version': '1.0' },
+};
+
+/** What protobuf cannot hold is sent as an empty message. */
+function inProtobuf(side, json) {
+  try {
+    return withPrefix(encodeLoosely(rpcAt(GRPC.url)[side], JSON.stringify(json)));
+  } catch {
+    return withPrefix(new Uint8Array());
+  }
+}
 
 const SCENES = {
   'MCP on HTTP': [
@@ -143,6 +96,14 @@ const SCENES = {
         form,
       ),
   ],
+  'A2A in gRPC': [
+    A2A,
+    (wire, events, form) => {
+      const stream = wire.request({ ...GRPC, body: inProtobuf('request', agents.saying()) });
+      const messages = [...opening, ...events, ENDING].map((event) => inProtobuf('response', event));
+      writeInChunks(stream.head(200, GRPC.headers), Buffer.concat(messages), form);
+    },
+  ],
   'a second turn, which sends the artifact again and goes on': [
     A2A,
     (wire, events, form) => {
@@ -150,6 +111,16 @@ const SCENES = {
       sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events.slice(0, -12), ENDING]), form);
       const second = agents.call(wire, 'SendStreamingMessage', again).events(opening[0]);
       sendEvents(second, inEnvelopes([chunk(saying(0)), ...events, ENDING]), form);
+    },
+  ],
+  'a reply, whose stream begins with messages that are known': [
+    A2A,
+    (wire, events, form) => {
+      const question = status({ ...saying(1), messageId: 'q' }, { state: 'TASK_STATE_INPUT_REQUIRED' });
+      sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events.slice(0, 30), question]), form);
+      const second = agents.call(wire, 'SendStreamingMessage', agents.saying({ taskId: 't1' })).events();
+      const chunks = Array.from({ length: 60 }, (_, n) => chunk(saying(n)));
+      sendEvents(second, inEnvelopes([...opening, ...chunks, ...events, ENDING]), form);
     },
   ],
   'two streams of one task, which differ near their end': [
@@ -200,7 +171,7 @@ async function everythingIn(engine) {
     cards: engine.cards(0, 10),
     results: await Promise.all(operations.map(({ id }) => engine.resultValue(id))),
     texts: await Promise.all(operations.map(({ id }) => engine.result(id))),
-    transcript: engine.transcript('c1', undefined, { limit: 100 }),
+    transcript: engine.transcript('c1', undefined, { limit: 1000 }),
   };
 }
 
@@ -229,7 +200,7 @@ describe('a run of like frames', () => {
       const read = async () => everythingIn(await wire.read());
       expect(await read()).toEqual(await withoutRuns(read));
     });
-    await fc.assert(same, { seed: 20270102, numRuns: 12 });
+    await fc.assert(same, { seed: 20270102, numRuns: Number(process.env.RUNS ?? 12) });
     expect(repeats()).toBeGreaterThan(0);
   });
 
