@@ -9,7 +9,7 @@ import type { Protocols, Reader, ReaderContext } from './protocol';
 import type { RowIndex } from './rows/row-index';
 
 type ModelServices = Pick<ReaderContext, 'createOperation' | 'transcriptOf' | 'operationOfTask'> &
-  Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee' | 'otherServers'> &
+  Pick<CheckContext, 'report' | 'canCheck' | 'cannotSee' | 'trail' | 'otherServers'> &
   Pick<TimingContext, 'hasFinding' | 'isDisturbed'>;
 
 /** The readers and checks of one connection. While its protocol is being detected, it has those of both. */

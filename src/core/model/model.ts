@@ -1,4 +1,5 @@
 import type { CaptureRecord, ConnectionRecord } from '../capture/records';
+import { Backlog } from './checks/backlog';
 import { Findings } from './checks/findings';
 import { Pauses } from './checks/pauses';
 import { Reporter } from './checks/reporter';
@@ -25,12 +26,13 @@ export class Model {
   readonly operations = new Map<string, Operation>();
   readonly tasks = new TaskIndex<Operation>();
   readonly exchanges = new Exchanges();
-  readonly findings = new Findings();
-  readonly reporter = new Reporter(this.findings, (...finding) => {
+  readonly backlog = new Backlog();
+  /** For the screen, which does not wait for the backlog. */
+  readonly findingsSoFar = new Findings();
+  readonly reporter = new Reporter(this.findingsSoFar, this.backlog, (...finding) => {
     const { rows, interventions, protocols } = this;
-    return interventions
-      ? protocols.tapping!.blameOf({ rows, interventions, protocols }, ...finding)
-      : 'peer';
+    if (!interventions) return 'peer';
+    return protocols.tapping!.blameOf({ rows, interventions, protocols }, ...finding);
   });
   readonly actionsByRow = new Map<number, Action>();
   readonly actions = new Map<string, Action>();
@@ -41,6 +43,11 @@ export class Model {
   #interventions: tapping.Interventions | undefined;
 
   constructor(readonly protocols: Protocols & { tapping?: typeof tapping }) {}
+
+  get findings(): Findings {
+    this.backlog.catchUp();
+    return this.findingsSoFar;
+  }
 
   /** Absent until a tap or a file has loaded the code for them. */
   get interventions(): tapping.Interventions | undefined {
@@ -68,6 +75,8 @@ export class Model {
     const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
     const connection = 'connection' in record ? record.connection : exchange?.request.connection;
     const reader = this.readers.get(connection ?? '');
+    // Who is to blame then depends on what the tap has done so far.
+    if ('intervention' in record && record.intervention !== undefined) this.backlog.close();
     reader?.stalls.before(record, exchange);
     this.#apply(record, bytes);
     reader?.checkTiming(this.rows, firstRow);
@@ -131,7 +140,8 @@ export class Model {
     const reader = new ConnectionReader(connection, this.protocols, {
       report: this.reporter.report,
       canCheck: this.reporter.canCheck,
-      cannotSee: (rule, reason) => this.findings.cannotSee(rule, id, reason),
+      cannotSee: (rule, reason) => this.reporter.cannotSee(rule, id, reason),
+      trail: this.reporter.trail,
       otherServers: () => this.servers.filter(({ place }) => place !== connection.place),
       isDisturbed: (exchange) => !!this.interventions?.reachInSession(exchange),
       hasFinding: (row) => this.findings.onRow(row).length > 0,
@@ -225,7 +235,7 @@ export class Model {
       check: readAs && readers.checks(readAs),
       isProvoked: (exchange, about) => !!this.interventions?.isProvoked(exchange, about),
       reporter: this.reporter,
-      findings: this.findings,
+      findings: this.findingsSoFar,
       onMessage: (message) => this.#decoded.push(message),
     });
   }

@@ -7,7 +7,7 @@ import { KeyHints } from './key-hints';
 import styles from './status-bar.module.css';
 
 export function StatusBar(): ReactElement {
-  const { rows = 0, bytes = 0, openRequests = 0 } = useTotals() ?? {};
+  const { rows = 0, bytes = 0, openRequests = 0, isChecking } = useTotals() ?? {};
   const { isStored, isLookingBack, isPartial, problem } = useWorkspace();
   return (
     <footer className={styles.bar}>
@@ -26,6 +26,11 @@ export function StatusBar(): ReactElement {
       <span title="Requests whose response has not finished. Idle processes, sockets and listening streams are not counted.">
         {counted(openRequests, 'open request')}
       </span>
+      {isChecking && (
+        <span title="A large message is shown first, and checked next. Reports wait for that.">
+          Checks are catching up…
+        </span>
+      )}
       <KeyHints />
       <CompanionStatus />
     </footer>

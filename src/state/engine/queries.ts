@@ -91,7 +91,8 @@ export function useEngineOrProblem<T>(
 
 export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
 
-export const useFindings = (): FindingTally[] => useEngine([LIVE, 'findings'], () => engine.findings()) ?? [];
+export const useFindings = (): FindingTally[] =>
+  useEngine([LIVE, 'findings'], () => engine.findingsSoFar()) ?? [];
 
 export interface RowDetails {
   context: RowContext;

@@ -4,9 +4,12 @@ import type { Auditable } from '../../audit/target';
 import type { Finding, FindingTally, Unobserved } from '../../model/checks/findings';
 import { UsageError } from '../../net/usage-error';
 import { type EngineContext, requireDriver } from '../context';
+import { catchUpWhenIdle } from './catch-up';
 
 export interface FindingApi {
+  /** Like all here but `findingsSoFar`, it first runs the checks that trail. */
   findings(): FindingTally[];
+  findingsSoFar(): FindingTally[];
   /** The occurrences of a finding. If there are very many, only the first are kept. */
   repeatsOf(finding: Finding): Finding[];
   unobserved(): Unobserved[];
@@ -21,7 +24,8 @@ export interface FindingApi {
 }
 
 export function findingApi(context: EngineContext): FindingApi {
-  const { findings } = context.model;
+  const { model } = context;
+  catchUpWhenIdle(context);
   const running = new Map<string, AbortController>();
 
   async function auditorFor(connection: string, options: AuditOptions): Promise<Auditor | undefined> {
@@ -40,9 +44,10 @@ export function findingApi(context: EngineContext): FindingApi {
   }
 
   return {
-    findings: () => findings.tallies,
-    repeatsOf: (finding) => findings.repeatsOf(finding),
-    unobserved: () => findings.unobserved,
+    findings: () => model.findings.tallies,
+    findingsSoFar: () => model.findingsSoFar.tallies,
+    repeatsOf: (finding) => model.findings.repeatsOf(finding),
+    unobserved: () => model.findings.unobserved,
     auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
 
     async audit(connection, options = {}) {

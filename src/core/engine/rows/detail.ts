@@ -183,7 +183,7 @@ export function detailApi(context: EngineContext): DetailApi {
         call: operation && { duration: durationOf(context, operation), state: operation.state },
         action: model.actionsByRow.get(row),
         deliveries: intervention?.delivered.length,
-        findings: model.findings.onRow(row),
+        findings: model.findingsSoFar.onRow(row),
         ownHeaders: model.rows.headers.get(row),
       };
     },

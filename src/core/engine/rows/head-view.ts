@@ -36,7 +36,7 @@ export interface TuckedView extends Pick<HeadView, 'isOpen' | 'rowCount' | 'find
 function findingsAmong(model: Model, rows: RowList): RowView['findings'] {
   if (rows.length <= MAX_FINDINGS) return findingsOn(model, [...rows.values]);
   const marked: number[] = [];
-  for (const row of model.findings.rowsOf().between(rows.at(0), rows.at(rows.length - 1)))
+  for (const row of model.findingsSoFar.rowsOf().between(rows.at(0), rows.at(rows.length - 1)))
     if (rows.has(row) && marked.push(row) === MAX_FINDINGS) break;
   return findingsOn(model, marked);
 }

@@ -49,6 +49,8 @@ export interface Totals {
   rows: number;
   bytes: number;
   openRequests: number;
+  /** The checks of a large message are still to run. */
+  isChecking: boolean;
   /** The clock time of the first record. */
   startedAt: number | undefined;
 }
@@ -143,6 +145,8 @@ export function rowApi(context: EngineContext): RowApi {
     },
 
     async rowsAfter(filter, offset, limit) {
+      // These rows are printed once, with their findings.
+      model.backlog.catchUp();
       const listing = lister.listing(filter, FLAT);
       await lister.scanTo(listing, model.rows.length, () => !listing.isSearch || listing.matches <= offset);
       return Promise.all(listing.lines(FLAT, offset, limit).map(({ row }) => rowView(context, row)));
@@ -179,6 +183,7 @@ export function rowApi(context: EngineContext): RowApi {
       rows: model.rows.length,
       bytes: capture.byteCount,
       openRequests: openRequests(model).filter(({ request }) => active.has(request.connection)).length,
+      isChecking: model.backlog.isBehind,
       startedAt: recorder.startedAt,
     }),
   };

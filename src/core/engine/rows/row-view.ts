@@ -54,9 +54,9 @@ function via({ kind, from, framing, exchange }: RowClass): string {
   );
 }
 
-export const findingsOn = ({ findings }: Model, rows: number[]): RowView['findings'] =>
+export const findingsOn = ({ findingsSoFar }: Model, rows: number[]): RowView['findings'] =>
   rows
-    .flatMap((row) => findings.onRow(row))
+    .flatMap((row) => findingsSoFar.onRow(row))
     .slice(0, MAX_FINDINGS)
     .map(({ rule, level, row }) => ({ rule, level, row }));
 

@@ -1,5 +1,5 @@
 import type { Check, CheckContext } from '../../model/checks/check';
-import type { Report } from '../../model/checks/rule';
+import type { Place, Report } from '../../model/checks/rule';
 import type { Message } from '../../model/exchanges/exchange';
 import { linkIn } from '../spec-links';
 import { ELICITATION_IDS, QUESTIONS } from './client/questions';
@@ -20,7 +20,7 @@ import { INPUT_REQUESTS, RETRIES } from './patterns/input-rounds';
 import { PROGRESS } from './patterns/progress';
 import { SUBSCRIPTIONS } from './patterns/subscriptions';
 import { ReportFilter } from './report-filter';
-import { withCallHooks } from './rule-set';
+import { withCallHooks, type McpCheckContext } from './rule-set';
 import { JSON_SCHEMAS } from './schema/json-schemas';
 import { MESSAGE_SHAPES } from './schema/message-shapes';
 import { PayloadFinder } from './schema/payload-finder';
@@ -88,11 +88,22 @@ export const MCP_RULES = ALL_SETS.flatMap(({ rules }) => rules);
 
 export function createMcpChecks(base: CheckContext): Check[] {
   const traffic = new Traffic();
-  const report: Report = (rule, message, place, details) => {
-    const revision = traffic.revisionOf(place.exchange, (place as Partial<Message>).call);
-    base.report(rule, message, place, { ...details, spec: linkIn(revision, details?.spec ?? rule.spec) });
+  const revisionAt = (place: Place): string | undefined =>
+    traffic.revisionOf(place.exchange, (place as Partial<Message>).call);
+  const reportIn =
+    (revision: string | undefined): Report =>
+    (rule, message, place, details) =>
+      base.report(rule, message, place, { ...details, spec: linkIn(revision, details?.spec ?? rule.spec) });
+  const context: McpCheckContext = {
+    ...base,
+    traffic,
+    listedTools: new ListedTools(),
+    report: (rule, message, place, details) => reportIn(revisionAt(place))(rule, message, place, details),
+    trail(message, check) {
+      const report = reportIn(revisionAt(message));
+      base.trail(message, message.envelope.json.text, () => check(report));
+    },
   };
-  const context = { ...base, traffic, listedTools: new ListedTools(), report };
   const filter = new ReportFilter(context);
   const filtered = { ...context, report: filter.report };
   const checks = ALL_SETS.map((set) => set.create(FILTERED.includes(set) ? filtered : context));

@@ -1,11 +1,15 @@
+import type { Steps } from '../../diff/work';
 import { isResponse } from '../../framing/json-rpc';
 import type { Check, CheckContext, RuleSet } from '../../model/checks/check';
+import type { Report } from '../../model/checks/rule';
 import type { Call, Message } from '../../model/exchanges/exchange';
 import type { Payload } from './schema/payload';
 import type { ListedTools } from './server/listed-tools';
 import type { Traffic } from './traffic';
 
-export interface McpCheckContext extends CheckContext {
+export interface McpCheckContext extends Omit<CheckContext, 'trail'> {
+  /** As `Trail`. The check must use the `report` that it is given, which holds to the revision of the time. */
+  trail: (message: Message, check: (report: Report) => Steps | void) => void;
   traffic: Traffic;
   listedTools: ListedTools;
 }

@@ -6,7 +6,14 @@ import type { Catalog } from '../catalog';
 import type { Connection } from '../connection';
 import type { CallTable } from '../exchanges/call-table';
 import type { Exchange, Message } from '../exchanges/exchange';
+import type { Job } from './backlog';
 import type { CanCheck, Place, Report, Rule } from './rule';
+
+/**
+ * Runs a dear check of the message that has this `text`: at once or, if that is long, when the engine has time. So the
+ * check may read only the message, and what it was given. It yields where it can be paused.
+ */
+export type Trail = (place: Place, text: string, check: Job) => void;
 
 export interface CheckContext {
   record: ConnectionRecord;
@@ -19,6 +26,7 @@ export interface CheckContext {
   canCheck: CanCheck;
   /** Records a rule as "not observable" for a reason of the check's own, such as a card that was never fetched. */
   cannotSee: (rule: Pick<Rule, 'id'>, reason: string) => void;
+  trail: Trail;
 }
 
 /** One unit of a body or a stream, and the place of its first row. */
@@ -59,8 +67,10 @@ export interface Check {
 /** Listed as "not observable" when a check throws, since its rules then go unchecked. */
 export const FAILED_CHECK = { id: 'a-check-failed' };
 
+export const faultText = (error: unknown): string => `This is a fault in Wirelens: ${String(error)}`;
+
 /** One file's rules, and the check that reports them. A protocol lists its sets in its `checks/index.ts`. */
-export interface RuleSet<Context extends CheckContext = CheckContext, Hooks = Check> {
+export interface RuleSet<Context = CheckContext, Hooks = Check> {
   rules: Rule[];
   create(context: Context): Hooks;
 }
@@ -79,7 +89,7 @@ export function combined(checks: Check[], { cannotSee }: CheckContext): Checks {
         try {
           listener(subject);
         } catch (error) {
-          cannotSee(FAILED_CHECK, `This is a fault in Wirelens: ${String(error)}`);
+          cannotSee(FAILED_CHECK, faultText(error));
         }
       }
     };

@@ -21,16 +21,19 @@ const TOO_DEEP: Rule = {
 
 const NESTING: RuleSet = {
   rules: [TOO_DEEP],
-  create: ({ report }) => ({
+  create: ({ report, trail }) => ({
     frame(place) {
+      const { text = '' } = place.frame;
       // Each level takes two characters.
-      if ((place.frame.text?.length ?? 0) <= 2 * MAX_DEPTH) return;
-      if (place.contents.some((decoded) => isDeeperThan(MAX_DEPTH, jsonOf(decoded)?.value)))
-        report(
-          TOO_DEEP,
-          `It is nested over ${MAX_DEPTH} levels deep, so parts of it are shown only as text.`,
-          place,
-        );
+      if (text.length <= 2 * MAX_DEPTH) return;
+      trail(place, text, () => {
+        if (place.contents.some((decoded) => isDeeperThan(MAX_DEPTH, jsonOf(decoded)?.value)))
+          report(
+            TOO_DEEP,
+            `It is nested over ${MAX_DEPTH} levels deep, so parts of it are shown only as text.`,
+            place,
+          );
+      });
     },
   }),
 };

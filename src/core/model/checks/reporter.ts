@@ -1,8 +1,11 @@
 import { isMasked, NUMBER_STAND_IN } from '../../capture/masking/stand-ins';
 import type { FindingFacts, FindingRecord } from '../../capture/records';
+import type { Steps } from '../../diff/work';
 import { pathText, type Path } from '../../json/path';
 import { isSuccess, type Exchange, type Message } from '../exchanges/exchange';
 import type { Blame } from '../interventions/blame';
+import type { Backlog, Job } from './backlog';
+import { FAILED_CHECK, faultText, type Trail } from './check';
 import { REQUESTS } from './evidence';
 import type { Findings } from './findings';
 import type { CanCheck, Place, Report, ReportDetails, Rule } from './rule';
@@ -30,6 +33,9 @@ export function factsOf(
   };
 }
 
+/** An answer on a shared stream belongs to the request that asked for it. */
+const askedBy = (place: Place): Exchange => (place as Partial<Message>).call?.exchange ?? place.exchange;
+
 function wasAccepted(exchange: Exchange): boolean {
   const { call, document, isCarrier, request } = exchange;
   if (call) return call.hasResult === true;
@@ -45,19 +51,40 @@ function restsOnMasked({ at, compared = [] }: ReportDetails = {}): boolean {
 export class Reporter {
   /** Findings of rules that read secrets, which the recorder is to write into the capture. */
   readonly unrecorded: FindingRecord[] = [];
-  /** How many reports there have been, whatever became of them. */
+  /** How many reports there have been, whatever became of them. A check that waits counts as one. */
   count = 0;
   readonly #findings: Findings;
+  readonly #backlog: Backlog;
   readonly #blameOf: BlameOf;
 
-  constructor(findings: Findings, blameOf: BlameOf) {
+  constructor(findings: Findings, backlog: Backlog, blameOf: BlameOf) {
+    this.#backlog = backlog;
     this.#blameOf = blameOf;
     this.#findings = findings;
   }
 
+  cannotSee(rule: Pick<Rule, 'id'>, connection: string, reason: string): void {
+    this.#backlog.add(() => this.#findings.cannotSee(rule, connection, reason));
+  }
+
+  readonly trail: Trail = (place, text, check) => {
+    this.#backlog.add(() => this.#guarded(check, place), text.length);
+    if (this.#backlog.isBehind) this.count++;
+    // Whether a probe's findings count may change with its next message.
+    if (askedBy(place).isDetection) this.#backlog.catchUp();
+  };
+
+  *#guarded(check: Job, { exchange }: Place): Steps {
+    try {
+      yield* check() ?? [];
+    } catch (error) {
+      this.cannotSee(FAILED_CHECK, exchange.request.connection, faultText(error));
+    }
+  }
+
   readonly canCheck: CanCheck = (rule, exchange, needs = []) => {
     const unmet = [...(rule.needs ?? []), ...needs].find((need) => need && !need.isMet(exchange));
-    if (unmet) this.#findings.cannotSee(rule, exchange.request.connection, unmet.reason);
+    if (unmet) this.cannotSee(rule, exchange.request.connection, unmet.reason);
     return !unmet;
   };
 
@@ -67,19 +94,17 @@ export class Reporter {
     if (!this.canCheck(rule, exchange, details?.needs)) return;
     const { connection } = exchange.request;
     const facts = factsOf(rule, message, place, details);
-    // An answer on a shared stream belongs to the request that asked for it.
-    const asked = (place as Partial<Message>).call?.exchange ?? exchange;
+    const asked = askedBy(place);
     // A detection probe may be of the wrong protocol or revision, so it counts only if the server accepted it.
     if (asked.isDetection && !asked.isCarrier && (facts.side === 'client' || !wasAccepted(asked))) return;
     if (facts.side === 'client' && !REQUESTS.isMet(exchange)) return;
     const blame = this.#blameOf(rule, place, details?.at?.path);
     if (blame === 'tap') return;
 
-    if (blame === 'unclear') this.#findings.cannotSee(rule, connection, STEPPED_IN);
-    else if (restsOnMasked(details))
-      this.#findings.cannotSee(rule, connection, 'The value in question is masked.');
+    if (blame === 'unclear') this.cannotSee(rule, connection, STEPPED_IN);
+    else if (restsOnMasked(details)) this.cannotSee(rule, connection, 'The value in question is masked.');
     else if (rule.readsSecrets)
       this.unrecorded.push({ type: 'finding', exchange: exchange.request.exchange, ...facts });
-    else this.#findings.add({ ...facts, row, connection });
+    else this.#backlog.add(() => this.#findings.add({ ...facts, row, connection }));
   };
 }

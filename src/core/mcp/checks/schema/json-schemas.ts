@@ -1,16 +1,17 @@
 /** The JSON Schemas that a server sends: those of its tools, and of its forms. */
+import type { Steps } from '../../../diff/work';
 import { dialectNamed, dialectText, type Dialect } from '../../../json-schema/keywords';
 import { schemaFaults, type SchemaFault } from '../../../json-schema/schema-faults';
 import type { Json } from '../../../json/json';
 import { isObject } from '../../../json/values';
-import type { ReportDetails, Rule } from '../../../model/checks/rule';
+import type { Report, ReportDetails, Rule } from '../../../model/checks/rule';
 import { MAX_FAULTS, mustBe, shapeFaults } from '../../../model/checks/shape-faults';
 import { NOVEMBER_2025 } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { nameText } from '../facts';
-import type { McpRuleSet } from '../rule-set';
+import type { McpCheckContext, McpRuleSet } from '../rule-set';
 import { shapeOf } from './message-shapes';
-import { questionsIn, type Payload } from './payload';
+import { isToolList, questionsIn, type Payload } from './payload';
 
 const INVALID: Rule = {
   id: 'mcp-schema-invalid',
@@ -41,13 +42,12 @@ const schemasOfTool = (tool: Json): Sent[] =>
     name: `The ${member} of “${nameText(tool.get('name').string ?? '')}”`,
   }));
 
-function schemasIn(payload: Payload): Sent[] {
-  if (payload.kind === 'result' && payload.method === 'tools/list')
-    return payload.json.get('tools').items.flatMap(schemasOfTool);
-  return questionsIn(payload).flatMap(({ params }) => [
-    { schema: params.get('requestedSchema'), name: 'The form’s schema' },
-    ...params.get('tools').items.flatMap(schemasOfTool),
-  ]);
+function* schemasIn(payload: Payload): Generator<Sent> {
+  if (isToolList(payload)) for (const tool of payload.json.get('tools').items) yield* schemasOfTool(tool);
+  for (const { params } of questionsIn(payload)) {
+    yield { schema: params.get('requestedSchema'), name: 'The form’s schema' };
+    yield* params.get('tools').items.flatMap(schemasOfTool);
+  }
 }
 
 /** The dialects that it may be in. Before 2025-11-25 none is the default. */
@@ -75,30 +75,35 @@ function overlap(a: Json, b: Json): boolean {
   return a.path.every((step, index) => index >= other.length || step === other[index]);
 }
 
+function* checkSchemas(payload: Payload, report: Report, cannotSee: McpCheckContext['cannotSee']): Steps {
+  const { revision, message, json } = payload;
+  let misshapen: { at: Json }[] | undefined;
+  let count = 0;
+  for (const { schema, name } of schemasIn(payload)) {
+    yield;
+    // What is no object, or is nested too deeply, has a finding already.
+    if (!isObject(schema.plain)) continue;
+    const dialects = dialectsOf(schema, revision);
+    if (dialects.length === 0) cannotSee(INVALID, 'A schema is in a dialect that Wirelens does not know.');
+    const language = dialects.length === 1 ? `JSON Schema ${dialectText(dialects[0]!)}` : 'JSON Schema';
+    const spec = revision < NOVEMBER_2025 ? specLink('server/tools#tool', revision) : undefined;
+    for (const { at, wanted, isPattern } of leastFaults(schema, dialects)) {
+      const shape = shapeOf(payload);
+      misshapen ??= shape ? shapeFaults(shape, json) : [];
+      if (misshapen.some((fault) => overlap(fault.at, at))) continue;
+      const text = `${name} is not valid ${language}: ${mustBe(at, wanted)}`;
+      report(INVALID, text, message, { at, spec, ...(isPattern && PATTERN) });
+      if (!isPattern && ++count === MAX_FAULTS) return;
+    }
+  }
+}
+
 export const JSON_SCHEMAS: McpRuleSet = {
   rules: [INVALID],
-  create: ({ report, cannotSee }) => ({
+  create: ({ trail, cannotSee }) => ({
     payload(payload) {
-      const { revision, message, json } = payload;
-      let misshapen: { at: Json }[] | undefined;
-      let count = 0;
-      for (const { schema, name } of schemasIn(payload)) {
-        // What is no object, or is nested too deeply, has a finding already.
-        if (!isObject(schema.plain)) continue;
-        const dialects = dialectsOf(schema, revision);
-        if (dialects.length === 0)
-          cannotSee(INVALID, 'A schema is in a dialect that Wirelens does not know.');
-        const language = dialects.length === 1 ? `JSON Schema ${dialectText(dialects[0]!)}` : 'JSON Schema';
-        const spec = revision < NOVEMBER_2025 ? specLink('server/tools#tool', revision) : undefined;
-        for (const { at, wanted, isPattern } of leastFaults(schema, dialects)) {
-          const shape = shapeOf(payload);
-          misshapen ??= shape ? shapeFaults(shape, json) : [];
-          if (misshapen.some((fault) => overlap(fault.at, at))) continue;
-          const text = `${name} is not valid ${language}: ${mustBe(at, wanted)}`;
-          report(INVALID, text, message, { at, spec, ...(isPattern && PATTERN) });
-          if (!isPattern && ++count === MAX_FAULTS) return;
-        }
-      }
+      if (isToolList(payload) || questionsIn(payload).length > 0)
+        trail(payload.message, (report) => checkSchemas(payload, report, cannotSee));
     },
   }),
 };

@@ -2,8 +2,9 @@ import * as z from 'zod/mini';
 import type { Json } from '../../../json/json';
 import { pathText } from '../../../json/path';
 import { asObject } from '../../../json/values';
-import type { Rule } from '../../../model/checks/rule';
+import type { Report, Rule } from '../../../model/checks/rule';
 import { shapeFaults } from '../../../model/checks/shape-faults';
+import { listOf } from '../../lists';
 import {
   JUNE_2025,
   LOG_LEVELS,
@@ -135,23 +136,30 @@ function ruleFor(payload: Payload, at: Json): [Rule, spec: string] {
 
 export const MESSAGE_SHAPES: McpRuleSet = {
   rules: [PARAMS_SHAPE, RESULT_SHAPE, TOOL_SHAPE, FORM, ELICITATION_URL],
-  create({ report }) {
+  create(context) {
     const faultyNotifications = { client: 0, server: 0 };
+
+    function checkShape(payload: Payload, report: Report): void {
+      const { message, json } = payload;
+      const shape = shapeOf(payload);
+      // Params that are left out are as good as empty ones.
+      const value = json.value === undefined ? {} : json.value;
+      if (!shape || z.validate(shape, value)) return;
+      if (!message.call && ++faultyNotifications[message.from] > MAX_DESCRIBED && payload.kind === 'params')
+        return report(PARAMS_SHAPE, 'The params of this notification do not fit their schema.', message);
+      const withValue = { safeParse: (_: unknown, options?: object) => shape.safeParse(value, options) };
+      for (const { at, message: sentence } of shapeFaults(withValue, json)) {
+        const [rule, spec] = ruleFor(payload, at);
+        report(rule, sentence, message, { at, spec });
+      }
+    }
+
     return {
       payload(payload) {
-        const { message, json } = payload;
-        if (payload.method === 'notifications/message' && isPlainLog(json.value)) return;
-        const shape = shapeOf(payload);
-        // Params that are left out are as good as empty ones.
-        const value = json.value === undefined ? {} : json.value;
-        if (!shape || z.validate(shape, value)) return;
-        if (!message.call && ++faultyNotifications[message.from] > MAX_DESCRIBED && payload.kind === 'params')
-          return report(PARAMS_SHAPE, 'The params of this notification do not fit their schema.', message);
-        const withValue = { safeParse: (_: unknown, context?: object) => shape.safeParse(value, context) };
-        for (const { at, message: sentence } of shapeFaults(withValue, json)) {
-          const [rule, spec] = ruleFor(payload, at);
-          report(rule, sentence, message, { at, spec });
-        }
+        const { message, method, json } = payload;
+        if (method === 'notifications/message' && isPlainLog(json.value)) return;
+        if (message.call && listOf(method)) context.trail(message, (report) => checkShape(payload, report));
+        else checkShape(payload, context.report);
       },
     };
   },

@@ -17,6 +17,9 @@ export interface Answer extends PayloadBase {
 /** The params of a request or notification, or the answer to a request, whose method and revision are certain. */
 export type Payload = Answer | (PayloadBase & { kind: 'params' });
 
+export const isToolList = ({ kind, method }: Payload): boolean =>
+  kind === 'result' && method === 'tools/list';
+
 /** A request for a form or for sampling. */
 export interface Question {
   method: string | undefined;

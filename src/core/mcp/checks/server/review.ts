@@ -6,12 +6,15 @@ import { COLLISION } from '../../../model/review/rules';
 import { listOf } from '../../lists';
 import type { McpRuleSet } from '../rule-set';
 
-function* collisionsOf(tools: Entry[], others: Connection[]): Generator<Advice> {
-  const owners = new Map(others.flatMap((other) => other.catalog.tools.map(({ name }) => [name, other])));
+/** The server that has each tool's name. */
+const ownersAmong = (servers: Connection[]): Map<string, string> =>
+  new Map(servers.flatMap(({ catalog, name: server }) => catalog.tools.map(({ name }) => [name, server])));
+
+function* collisionsOf(tools: Entry[], owners: Map<string, string>): Generator<Advice> {
   for (const tool of tools) {
     const owner = owners.get(tool.name);
-    if (!owner) continue;
-    const message = `${titleOf(tool)} has the same name as a tool of the server ${quotedName(owner.name)}.`;
+    if (owner === undefined) continue;
+    const message = `${titleOf(tool)} has the same name as a tool of the server ${quotedName(owner)}.`;
     yield { rule: COLLISION, message, at: tool.json.get('name') };
   }
 }
@@ -19,8 +22,8 @@ function* collisionsOf(tools: Entry[], others: Connection[]): Generator<Advice> 
 /** Its rules are not MCP's own. They are listed in `REVIEW_RULES`. */
 export const REVIEW: McpRuleSet = {
   rules: [],
-  create({ report, otherServers }) {
-    let review = new DescriptionReview();
+  create({ trail, otherServers }) {
+    let listing = new DescriptionReview();
     return {
       payload(payload) {
         const { method, json, message: place } = payload;
@@ -28,17 +31,21 @@ export const REVIEW: McpRuleSet = {
         if (payload.kind !== 'result' || !(list || method === 'initialize' || method === 'server/discover'))
           return;
         const isOfTools = list?.kind === 'tools';
-        if (isOfTools && !payload.call.params.get('cursor').exists) review = new DescriptionReview();
+        if (isOfTools && !payload.call.params.get('cursor').exists) listing = new DescriptionReview();
 
-        const entries = entriesIn(json, list?.member);
-        const advice = [
-          ...entries.flatMap((entry) => [
-            ...review.adviceOn(entry),
-            ...(isOfTools ? providerAdviceOn(entry) : []),
-          ]),
-          ...(isOfTools ? collisionsOf(entries, otherServers()) : []),
-        ];
-        for (const { rule, message, at, spec } of advice) report(rule, message, place, { at, spec });
+        const [review, owners] = [listing, ownersAmong(isOfTools ? otherServers() : [])];
+        trail(place, function* (report) {
+          function give(advice: Iterable<Advice>): void {
+            for (const { rule, message, at, spec } of advice) report(rule, message, place, { at, spec });
+          }
+          const entries = entriesIn(json, list?.member);
+          for (const entry of entries) {
+            give(review.adviceOn(entry));
+            if (isOfTools) give(providerAdviceOn(entry));
+            yield;
+          }
+          give(collisionsOf(entries, owners));
+        });
       },
     };
   },

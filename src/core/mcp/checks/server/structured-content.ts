@@ -21,7 +21,7 @@ const STRUCTURED_CONTENT: Rule = {
 
 export const TOOL_OUTPUT: McpRuleSet = {
   rules: [STRUCTURED_CONTENT],
-  create({ report, cannotSee, listedTools }) {
+  create({ trail, cannotSee, listedTools }) {
     const prepared = new WeakMap<object, OutputSchema>();
 
     function schemaOf(source: unknown, revision: string): OutputSchema | undefined {
@@ -47,13 +47,15 @@ export const TOOL_OUTPUT: McpRuleSet = {
         // Before 2026-07-28 anything but an object breaks the shape of the result, and is reported as that.
         if (!schema || (revision !== MODERN_REVISION && at.value !== undefined && !isObject(at.value)))
           return;
-        const verdict =
-          at.value === undefined
-            ? { at, message: 'The tool declares an outputSchema, but its result has no structuredContent.' }
-            : schema.check(at, message.envelope.json.text.length);
-        if (!verdict) return;
-        if ('doubt' in verdict) cannotSee(STRUCTURED_CONTENT, verdict.doubt);
-        else report(STRUCTURED_CONTENT, verdict.message, message, { at: verdict.at });
+        trail(message, (report) => {
+          const verdict =
+            at.value === undefined
+              ? { at, message: 'The tool declares an outputSchema, but its result has no structuredContent.' }
+              : schema.check(at, message.envelope.json.text.length);
+          if (!verdict) return;
+          if ('doubt' in verdict) cannotSee(STRUCTURED_CONTENT, verdict.doubt);
+          else report(STRUCTURED_CONTENT, verdict.message, message, { at: verdict.at });
+        });
       },
     };
   },

@@ -6,6 +6,7 @@ import { MODERN_REVISION, NOVEMBER_2025 } from '../../revisions';
 import { specLink } from '../../spec-links';
 import { nameText } from '../facts';
 import type { McpRuleSet } from '../rule-set';
+import { isToolList } from '../schema/payload';
 
 const NAME: Rule = {
   id: 'mcp-tool-name',
@@ -76,16 +77,20 @@ const ANNOTATION: Rule = {
 
 export const HEADER_ANNOTATIONS: McpRuleSet = {
   rules: [ANNOTATION],
-  create: ({ report }) => ({
-    payload({ kind, method, revision, json, message }) {
-      if (kind !== 'result' || method !== 'tools/list' || revision !== MODERN_REVISION) return;
-      let faults = 0;
-      for (const tool of json.get('tools').items) {
-        for (const { sentence, at } of annotationFaults(tool.get('inputSchema'))) {
-          report(ANNOTATION, sentence, message, { at });
-          if (++faults === MAX_FAULTS) return;
+  create: ({ trail }) => ({
+    payload(payload) {
+      const { revision, json, message } = payload;
+      if (!isToolList(payload) || revision !== MODERN_REVISION) return;
+      trail(message, function* (report) {
+        let faults = 0;
+        for (const tool of json.get('tools').items) {
+          for (const { sentence, at } of annotationFaults(tool.get('inputSchema'))) {
+            report(ANNOTATION, sentence, message, { at });
+            if (++faults === MAX_FAULTS) return;
+          }
+          yield;
         }
-      }
+      });
     },
   }),
 };
