@@ -2,7 +2,7 @@
 import type { Json } from '../json/json';
 import type { Part } from '../model/operations/content';
 import { withPlainFile } from '../model/operations/files';
-import type { Said } from '../model/operations/transcript';
+import type { Said } from '../model/operations/said';
 import { member } from './member';
 
 /** The parts of a message or an artifact, as they were written. In 0.3's proto a message calls them `content`. */

@@ -18,7 +18,9 @@ export function withPrefix(message: Uint8Array, isCompressed = false): Uint8Arra
 export const sizeAt = (bytes: Uint8Array, at = 0): number =>
   bytes.length - at < PREFIX_BYTES
     ? Infinity
-    : PREFIX_BYTES + new DataView(bytes.buffer, bytes.byteOffset + at).getUint32(1);
+    : PREFIX_BYTES +
+      bytes[at + 1]! * 2 ** 24 +
+      ((bytes[at + 2]! << 16) | (bytes[at + 3]! << 8) | bytes[at + 4]!);
 
 function joined(pieces: Uint8Array[], size: number): Uint8Array {
   if (pieces.length === 1) return pieces[0]!;

@@ -38,7 +38,7 @@ function expectSameAsLibrary(cases, numRuns) {
     if (json !== undefined) expect(json).toBe(decodeByLibrary(type, bytes));
     if (json !== undefined) taken++;
   });
-  fc.assert(same, { seed: 20270102, numRuns: numRuns * Number(process.env.RUNS ?? 1) });
+  fc.assert(same, { seed: 20270102, numRuns });
   return taken / numRuns;
 }
 

@@ -64,8 +64,7 @@ export class A2aReader implements Reader {
   }
 
   repeats(message: Message, repeats: Repeat[]): void {
-    if (message.operation)
-      this.#tasks.get(message.operation)?.repeats(eventIn(message)!, message.at, repeats);
+    if (message.operation) this.#tasks.get(message.operation)?.repeats(eventIn(message)!, message, repeats);
   }
 
   /** The end of a request ends its operation only if there is no task yet. A task outlives its requests. */

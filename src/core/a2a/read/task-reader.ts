@@ -13,7 +13,7 @@ import { verbOf } from '../methods';
 import { questionIn } from '../questions';
 import { ArtifactKeys, wrapsArtifactData } from './artifacts';
 import { TaskOrigin } from './task-origin';
-import { repeatedChunks, repeatedMessage } from './variations';
+import { addRepeatedMessages, repeatedChunks } from './variations';
 
 /** Follows one task through its streams, polls and pushes, which may arrive in any order. */
 export class TaskReader {
@@ -102,17 +102,18 @@ export class TaskReader {
   }
 
   /** Takes what the repeats of a steady event add. The last of its run is read in full, and sets all else. */
-  repeats(event: AgentEvent, at: number, repeats: Repeat[]): void {
-    if (event.name === 'artifactUpdate') {
-      const { key, artifact } = this.#artifactKeys.writesOf(event)[0]!;
-      const written = this.#operation.openArtifact(key, true);
-      for (const [row, parts] of repeatedChunks(repeats))
-        this.#origin.write(key, artifact, row, parts, written);
-      return;
-    }
-    const saidBy = repeatedMessage(event.body.get('status').get('message'));
-    for (const repeat of repeats)
-      this.#transcript.addMessage(saidBy(repeat), true, this.#source({ at, row: repeat.row }));
+  repeats(event: AgentEvent, moment: Moment, repeats: Repeat[]): void {
+    if (event.name === 'statusUpdate')
+      return addRepeatedMessages(
+        this.#transcript,
+        event.body.get('status').get('message'),
+        repeats,
+        this.#source(moment),
+      );
+    const { key, artifact } = this.#artifactKeys.writesOf(event)[0]!;
+    const written = this.#operation.openArtifact(key, true);
+    for (const [row, parts] of repeatedChunks(repeats))
+      this.#origin.write(key, artifact, row, parts, written);
   }
 
   /** The stream that an answer opened has ended. If the task still waits, the question is open again. */

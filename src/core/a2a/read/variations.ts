@@ -3,7 +3,7 @@ import type { Json } from '../../json/json';
 import { detached, isObject } from '../../json/values';
 import type { Message } from '../../model/exchanges/exchange';
 import type { Part } from '../../model/operations/content';
-import type { Said } from '../../model/operations/transcript';
+import type { Source, Transcript } from '../../model/operations/transcript';
 import type { Repeat, Variation } from '../../model/protocol';
 import { partAsWritten, rawPartsOf, saidIn, wrapsData } from '../content';
 import { eventIn } from '../events';
@@ -54,12 +54,12 @@ function contentOf(holder: Json, isWrapped: boolean): Json[] | undefined {
   return parts.length > 0 && content.length === parts.length ? content : undefined;
 }
 
-/** A slice would keep the whole of its chunk in memory. */
 const stringIn = (json: string): string =>
-  json.includes('\\') ? (JSON.parse(json) as string) : detached(json.slice(1, -1));
+  json.includes('\\') ? (JSON.parse(json) as string) : json.slice(1, -1);
 
+/** A slice would keep the whole of its chunk in memory. */
 const partIn = (json: string): Part =>
-  json[0] === '"' ? { type: 'text', text: stringIn(json) } : { type: 'data', json: detached(json) };
+  json[0] === '"' ? { type: 'text', text: detached(stringIn(json)) } : { type: 'data', json: detached(json) };
 
 /** The parts that the repeats of a chunk bring, by row. Mere text comes joined, since it needs no rows. */
 export function repeatedChunks(repeats: Repeat[]): [row: number, Part[]][] {
@@ -71,11 +71,23 @@ export function repeatedChunks(repeats: Repeat[]): [row: number, Part[]][] {
   return [[row, [partIn(`"${text}"`)]]];
 }
 
-/** Returns a function that reads what a repeat of this status message says. */
-export function repeatedMessage(message: Json): (repeat: Repeat) => Said {
-  const { id, from, parts } = saidIn(message);
-  return ({ values }) => {
-    const ownId = values[parts.length];
-    return { id: ownId ? stringIn(ownId) : id, from, parts: parts.map((_, index) => partIn(values[index]!)) };
-  };
+/** Adds what the repeats of a status message say. */
+export function addRepeatedMessages(
+  transcript: Transcript,
+  message: Json,
+  repeats: Repeat[],
+  { operation, at }: Source,
+): void {
+  const {
+    id: fixedId,
+    from,
+    parts: { length },
+  } = saidIn(message);
+  const ids = repeats.map(({ values }) => (values.length > length ? stringIn(values[length]!) : fixedId));
+  repeats.forEach(({ row, values }, index) => {
+    const id = ids[index];
+    if (index + 1 < ids.length && transcript.skipMessage(id, ids[index + 1])) return;
+    const said = { id: id && detached(id), from, parts: values.slice(0, length).map(partIn) };
+    transcript.addMessage(said, true, { operation, at, row });
+  });
 }

@@ -1,5 +1,6 @@
 /** Reads gRPC as frames of ProtoJSON, so that all that reads JSON reads it too. Reach it through `grpc.ts`. */
 import { headerValue } from '../../capture/headers';
+import { memoized } from '../../capture/memoized';
 import type { Header, Side } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
 import type { Frame, Framer, FrameSink } from '../../framing/frame';
@@ -31,18 +32,23 @@ export const bodyOf = (
   headers: (from === 'client' ? request : response!).headers,
 });
 
+const typesAt = memoized((url) => ({
+  client: messageTypeAt(url, 'client'),
+  server: messageTypeAt(url, 'server'),
+}));
+
 /** One message with its prefix, as a frame. Never throws: a frame that cannot be read has a `problem`. */
 export function messageFrame({ url, from, headers }: GrpcBody, bytes: Uint8Array, start = 0): Frame {
-  const place = { type: 'body', start, end: start + bytes.length } as const;
-  const type = messageTypeAt(url, from);
+  const end = start + bytes.length;
+  const type = typesAt(url)[from];
   let message: Uint8Array | undefined;
   try {
     message = withoutPrefix(bytes, headerValue(headers, 'grpc-encoding'), LIMITS.frameBytes);
-    return { ...place, text: type ? decodeMessage(type, message) : decodeBare(message) };
+    return { type: 'body', start, end, text: type ? decodeMessage(type, message) : decodeBare(message) };
   } catch (error) {
     const why = (error as Error).message;
     const problem = message ? `Not a ${type?.typeName ?? 'message'} in protobuf: ${why}.` : why;
-    return { ...place, text: decodeUtf8(message ?? bytes.subarray(PREFIX_BYTES)), problem };
+    return { type: 'body', start, end, text: decodeUtf8(message ?? bytes.subarray(PREFIX_BYTES)), problem };
   }
 }
 

@@ -1,14 +1,7 @@
-import type { Side } from '../../capture/records';
 import { ACTION_LABELS, type Action } from './action';
-import { partsText, partText, sizeOf, startsWith, textParts, type Part } from './content';
+import { partsText, sizeOf, startsWith, textParts, type Part } from './content';
+import { keyed, type Keyed, type Said } from './said';
 import { isActive, isWaiting, type State } from './states';
-
-/** A message as it was read, before it is known whether it is new. */
-export interface Said {
-  id: string | undefined;
-  from: Side;
-  parts: Part[];
-}
 
 /** Where something was learned, and for which operation. */
 export interface Source {
@@ -48,23 +41,6 @@ const BRIEF_CHARACTERS = 120;
 export const isBrief = ([part, more]: Part[]): boolean =>
   !more && part?.type === 'text' && part.text.length <= BRIEF_CHARACTERS && !part.text.trim().includes('\n');
 
-/** A message with the two keys by which a repeat of it is known. */
-interface Keyed extends Said {
-  /** Who said what, whatever its id. */
-  text: string;
-  key: string;
-}
-
-/** A file's size and end tell it from another, so that no key holds a copy of it. */
-const partKey = (part: Part): string =>
-  part.type === 'file' ? `${part.base64.length} ${part.base64.slice(-100)}` : partText(part);
-
-/** An agent may re-encode the client's message when it echoes it, and may use one id for all of its own. */
-function keyed({ id, from, parts }: Said): Keyed {
-  const text = `${from} ${parts.map(partKey).join('\n')}`;
-  return { id, from, parts, text, key: from === 'client' && id ? id : `${id ?? ''} ${text}` };
-}
-
 /** What was said in one task, in order and each thing once, however often snapshots, polls and pushes repeat it. */
 export class Transcript {
   readonly entries: Entry[] = [];
@@ -72,6 +48,7 @@ export class Transcript {
   askedContext: string | undefined;
   readonly #byKey = new Map<string, Entry>();
   readonly #byText = new Map<string, Entry[]>();
+  readonly #ids = new Set<string | undefined>();
   /** Each artifact's latest entry, and those of them that may still grow. */
   readonly #artifacts = new Map<string | number, Entry>();
   readonly #growing = new Set<Entry>();
@@ -147,6 +124,16 @@ export class Transcript {
     }
     if (!isKept) this.#spare = entry;
     this.#lastMessage = entry;
+    return true;
+  }
+
+  /** Only counts a message, if it is new, is past the limit, and would give its place to the next. Returns whether it did. */
+  skipMessage(id: string | undefined, nextId: string | undefined): boolean {
+    const spare = this.#spare;
+    const isPastLimit = this.#messagesInTurn >= MAX_PER_TURN.other && spare === this.#lastMessage;
+    if (!spare || spare.state || !isPastLimit || this.#ids.has(id) || this.#ids.has(nextId)) return false;
+    spare.skipped = (spare.skipped ?? 0) + 1;
+    this.#serial++;
     return true;
   }
 
@@ -259,7 +246,8 @@ export class Transcript {
   }
 
   #remember(entry: Entry): void {
-    const { key, text } = entry.said!;
+    const { id, key, text } = entry.said!;
+    this.#ids.add(id);
     this.#byKey.set(key, entry);
     if (!this.#byText.get(text)?.push(entry)) this.#byText.set(text, [entry]);
   }

@@ -26,6 +26,7 @@ import { withPrefix } from '../../../grpc/messages';
 import { rpcAt } from '../../../grpc/services';
 import { mcp } from '../../../mcp/protocol';
 import { FrameReader } from '../../../model/exchanges/frame-reader';
+import { Transcript as TaskTranscript } from '../../../model/operations/transcript';
 
 const textOf = (message) => (typeof message === 'string' ? message : JSON.stringify(message));
 
@@ -200,8 +201,24 @@ describe('a run of like frames', () => {
       const read = async () => everythingIn(await wire.read());
       expect(await read()).toEqual(await withoutRuns(read));
     });
-    await fc.assert(same, { seed: 20270102, numRuns: Number(process.env.RUNS ?? 12) });
+    await fc.assert(same, { seed: 20270102, numRuns: 12 });
     expect(repeats()).toBeGreaterThan(0);
+  });
+
+  it('keeps and counts the same messages, when there are more than a turn holds', async () => {
+    const wire = new Transcript();
+    // Every seventh has been said before, and every eleventh has an id that is known.
+    const said = (n) => ({ ...saying(n % 7 ? n : 14), messageId: `m${n % 7 && n % 11 ? n : 14}` });
+    const events = Array.from({ length: 12_200 }, (_, n) => status(said(n)));
+    sendEvents(agents.stream(wire), inEnvelopes([opening[0], ...events]), {
+      lineEnd: '\n',
+      chunkBytes: 9000,
+    });
+    const skips = vi.spyOn(TaskTranscript.prototype, 'skipMessage');
+    onTestFinished(() => skips.mockRestore());
+    const read = async () => (await wire.read()).transcript('c1', undefined, { limit: 100 });
+    expect(await read()).toEqual(await withoutRuns(read));
+    expect(skips).toHaveReturnedWith(true);
   });
 
   it('has each of its faults counted, and put on its row', async () => {

@@ -9,6 +9,7 @@ import {
 import { readEnvelope } from '../../../../framing/json-rpc';
 import { Json } from '../../../../json/json';
 import { emptyCatalog } from '../../../../model/catalog';
+import { Backlog } from '../../../../model/checks/backlog';
 import { CallTable } from '../../../../model/exchanges/call-table';
 import { MODERN_REVISION, REVISIONS } from '../../../revisions';
 import { RULE_SETS } from '../../index';
@@ -84,6 +85,7 @@ function errorsIn(revision, { method, from, part, type, value }) {
   const context = {
     report,
     cannotSee() {},
+    trail: (_message, job) => new Backlog().add(() => job(report)),
     otherServers: () => [],
     traffic,
     catalog: emptyCatalog(),
