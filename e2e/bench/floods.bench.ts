@@ -28,7 +28,6 @@ const STREAMS = {
   'A2A chunks': { ...A2A, counts: [100_000, 1_000_000] },
   'logs in Chinese, with emoji': { ...MCP, events: 'chinese' },
   'structured logs, with SSE ids and CRLF': { ...MCP, events: 'structured', blankLine: '\r\n\r\n' },
-  // Each is a message of its own, so none is a repeat.
   'A2A status messages': { ...A2A, events: 'status', filter: 'method:statusUpdate state:working' },
 };
 

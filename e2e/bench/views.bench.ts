@@ -1,6 +1,6 @@
 import { startA2aAgent, startFlood, startMock } from '../servers';
 import { appMock } from '../servers/mcp/app-mock';
-import { bench, longestTask, timeToEnd, timeToShow } from './bench';
+import { bench, longestTask, timeToEnd, timeToShow, untilCaughtUp } from './bench';
 
 for (const tools of [2000, 20_000]) {
   bench(`${tools.toLocaleString('en-US')} tools`, async ({ app, page, serve, figure }) => {
@@ -9,7 +9,11 @@ for (const tools of [2000, 20_000]) {
     const search = page.getByRole('searchbox', { name: 'Find tools' });
     const task = await longestTask(page, async () => {
       const connect = () => page.evaluate((address) => window.wirelens.connect(address), url);
+      const start = performance.now();
       figure('Connect to catalog', await timeToShow(page, connect, '[role=tab]', `Tools ${tools}`), ' ms');
+      await page.evaluate(() => window.wirelens.findings());
+      await untilCaughtUp(page);
+      figure('Until all is checked and stored', performance.now() - start, ' ms');
       const find = () => search.fill(`number ${tools - 1}`);
       figure('Finding one by its description', await timeToShow(page, find, '[role=option]', last), ' ms');
       await app.call(last);

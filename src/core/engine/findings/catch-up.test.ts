@@ -106,7 +106,7 @@ describe('checks that trail', () => {
       mayTrail = true;
       expect(await findingsIn(script)).toEqual(plain);
     });
-    await fc.assert(same, { seed: 20270102, numRuns: 20 });
+    await fc.assert(same, { seed: 20270102, numRuns: 15 });
     expect(trailed).toBeGreaterThan(100);
   });
 

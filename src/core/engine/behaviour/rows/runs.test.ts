@@ -48,6 +48,7 @@ function sendEvents(stream, messages, form) {
 }
 
 const opening = [{ task: task('WORKING') }, chunk(saying(0), { append: false })];
+const CHUNKS = Array.from({ length: 60 }, (_, n) => chunk(saying(n)));
 const inEnvelopes = (events) => events.map((event) => rpc({ id: 1, result: event }));
 
 const GRPC = {
@@ -120,14 +121,15 @@ const SCENES = {
       const question = status({ ...saying(1), messageId: 'q' }, { state: 'TASK_STATE_INPUT_REQUIRED' });
       sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events.slice(0, 30), question]), form);
       const second = agents.call(wire, 'SendStreamingMessage', agents.saying({ taskId: 't1' })).events();
-      const chunks = Array.from({ length: 60 }, (_, n) => chunk(saying(n)));
-      sendEvents(second, inEnvelopes([...opening, ...chunks, ...events, ENDING]), form);
+      sendEvents(second, inEnvelopes([...opening, ...CHUNKS, ...events, ENDING]), form);
     },
   ],
   'two streams of one task, which differ near their end': [
     A2A,
     (wire, events, form) => {
-      const streams = [agents.stream(wire, opening[0]), agents.subscribe(wire, opening[0])];
+      const first = agents.stream(wire, ...opening);
+      writeInChunks(first, asEvents(inEnvelopes(CHUNKS), form), form);
+      const streams = [first, agents.subscribe(wire, opening[0])];
       const changed = events.with(-5, chunk({ parts: [{ text: 'other' }] }));
       [events, changed].forEach((own, index) =>
         sendEvents(streams[index], inEnvelopes([opening[1], ...own, ENDING]), form),
