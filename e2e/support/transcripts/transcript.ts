@@ -68,7 +68,7 @@ export class Transcript {
     const engine = createEngine({ networks: { direct: {} }, clock });
     onTestFinished(() => engine.hangUp());
     const { blindSpots = [] } = this.options;
-    await engine.load({ type: 'traffic', blindSpots, remarks: [], observations: this.#observations });
+    await engine.load({ type: 'traffic', blindSpots, remarks: [], observations: [this.#observations] });
     expectNoFailedCheck(engine);
     return engine;
   }

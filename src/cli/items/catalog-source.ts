@@ -1,13 +1,13 @@
 /** The catalog of a live server, or that in a capture. */
+import { clock } from '../../browser/clock';
 import type { Snapshot } from '../../core/engine/compare/snapshot';
-import type { Engine } from '../../core/engine/engine';
+import { createEngine, type Engine } from '../../core/engine/engine';
 import { readRecording } from '../../core/formats/read-recording';
 import { oneLine, quoted } from '../../core/model/phrases';
+import { NO_NETWORK } from '../../core/net/ports/no-network';
 import { UsageError } from '../../core/net/usage-error';
-import { nodeEngine } from '../client/connect';
 import { EXIT, timedOut } from '../exit';
 import { loadCapture } from '../inputs/load-capture';
-import { Dialer } from '../network/dial/dialer';
 import { tell } from '../terminal';
 import type { ServerWords } from './command-line';
 import { catalogProblem } from './find-item';
@@ -18,6 +18,9 @@ export interface NamedCatalog {
   names: string[];
   snapshot: Snapshot;
 }
+
+const catalogEngine = (): Engine =>
+  createEngine({ networks: { direct: NO_NETWORK }, clock, isChecked: false });
 
 /** The last catalog of each server. */
 async function catalogsIn(engine: Engine): Promise<NamedCatalog[]> {
@@ -33,7 +36,7 @@ async function catalogsIn(engine: Engine): Promise<NamedCatalog[]> {
 }
 
 export async function recordedCatalogs(path: string): Promise<NamedCatalog[]> {
-  const engine = nodeEngine(new Map(), new Dialer());
+  const engine = catalogEngine();
   await loadCapture(engine, path);
   const catalogs = await catalogsIn(engine);
   if (catalogs.length > 0) return catalogs;
@@ -48,7 +51,7 @@ export async function liveCatalog(server: ServerWords): Promise<NamedCatalog[]> 
     const problem = catalogProblem(engine, connection);
     if (problem) tell(problem);
     // Masked as a baseline is, or each secret would be a change, and be printed.
-    const masked = nodeEngine(new Map(), new Dialer());
+    const masked = catalogEngine();
     await masked.load(await readRecording(await engine.exported({ format: 'wirelens' })));
     catalogs = await catalogsIn(masked);
     return EXIT.fine;

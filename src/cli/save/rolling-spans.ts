@@ -74,7 +74,7 @@ class Window {
     identity?: Identity,
   ) {
     this.#protocols = protocols;
-    this.#model = new Model(protocols);
+    this.#model = new Model(protocols, { isChecked: false });
     this.#connection = connection;
     this.#startedAt = startedAt;
     const recorder = new Recorder(this.#capture, this.#model, { direct: nodeNetwork({}) }, clock);

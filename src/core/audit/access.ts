@@ -24,26 +24,33 @@ function didWork({ operation, call }: Exchange): boolean {
   return isWork && operation?.state === 'completed';
 }
 
-/** Earlier connections to the same address count too, since a refusal is often why the user connected again. */
-export function accessOf({ exchanges, connections }: Model, connection: Connection): Access {
-  const counts = ({ request, interference }: Exchange): boolean =>
-    !interference?.alteration &&
-    request.protocol === connection.identity?.protocol &&
-    request.probe === undefined;
-  function isAtAddress({ request }: Exchange): boolean {
-    const { serves, record } = connections.get(request.connection)!;
-    return serves === undefined && record.address === connection.record.address;
+const counts = ({ request, interference }: Exchange): boolean =>
+  !interference?.alteration && request.probe === undefined;
+
+/**
+ * Returns a lookup that holds until the next record. Earlier connections to the same address count too, since a refusal
+ * is often why the user connected again.
+ */
+export function accessIn({ exchanges, connections }: Model): (connection: Connection) => Access {
+  const firstDenied = new Map<string, Exchange>();
+  for (const exchange of [...exchanges.denied].filter(counts).sort((a, b) => b.firstRow - a.firstRow)) {
+    const { serves, record } = connections.get(exchange.request.connection)!;
+    const status = accessStatus(exchange);
+    if (serves === undefined && (status === 401 || !exchange.isDetection))
+      firstDenied.set(`${status} ${exchange.request.protocol} ${record.address}`, exchange);
   }
-  const denied = [...exchanges.denied]
-    .filter((exchange) => counts(exchange) && isAtAddress(exchange))
-    .sort((a, b) => a.firstRow - b.firstRow);
-  const withStatus = (status: number): Exchange | undefined =>
-    denied.find((exchange) => accessStatus(exchange) === status && (status === 401 || !exchange.isDetection));
-  const isAnonymousWork = (exchange: Exchange): boolean =>
-    counts(exchange) && didWork(exchange) && [exchange, exchange.carrier ?? exchange].every(isAnonymous);
-  return {
-    denied: withStatus(401) ?? withStatus(403),
-    anonymousWork: exchanges.of(connection.id).find(isAnonymousWork),
+  return ({ id, identity, record }) => {
+    const withStatus = (status: number): Exchange | undefined =>
+      firstDenied.get(`${status} ${identity?.protocol} ${record.address}`);
+    const isAnonymousWork = (exchange: Exchange): boolean =>
+      counts(exchange) &&
+      exchange.request.protocol === identity?.protocol &&
+      didWork(exchange) &&
+      [exchange, exchange.carrier ?? exchange].every(isAnonymous);
+    return {
+      denied: withStatus(401) ?? withStatus(403),
+      anonymousWork: exchanges.of(id).find(isAnonymousWork),
+    };
   };
 }
 

@@ -7,7 +7,7 @@ import { credentialHeaders, withKeyParameters } from '../net/credentials';
 import { checkHeaders } from '../net/header-rules';
 import { isListening, Probes } from '../net/transport/probes';
 import { UsageError } from '../net/usage-error';
-import { accessOf } from './access';
+import { accessIn } from './access';
 import { callersFor } from './callers';
 import { answerText, AuditStopped, isOutage, Prober, type Probe } from './prober';
 import { BINDING, SIGN_IN } from './steps/authentication';
@@ -147,7 +147,7 @@ export class Auditor {
       prober,
       connectBriefly,
       own,
-      access: accessOf(this.#live.recorder.model, this.#live.connection),
+      access: accessIn(this.#live.recorder.model)(this.#live.connection),
       concluded: (topic) => conclusions.find((conclusion) => conclusion.topic === topic),
       report(rule, message, { request }, details) {
         const spec = details?.spec ?? target.linkFor?.(rule.spec);

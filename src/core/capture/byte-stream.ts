@@ -38,6 +38,12 @@ export class ByteStream {
     return this.readInto(new Uint8Array(Math.max(Math.min(length, this.#size - start), 0)), start);
   }
 
+  /** What `read` would give, if that needs no copy and no wait. The caller must neither change nor keep it. */
+  view(start: number, length: number): Uint8Array | undefined {
+    const run = this.#runAt(start);
+    return length > 0 && length <= run.length ? this.#store.view(run.position, length) : undefined;
+  }
+
   async readInto<T extends Uint8Array>(result: T, start: number): Promise<T> {
     for (const run of this.runs(start, result.length)) {
       await this.#store.readInto(result.subarray(run.skipped, run.skipped + run.length), run.position);
@@ -47,16 +53,19 @@ export class ByteStream {
 
   /** Where a range of the body lies in the store. `skipped` is how much of the range comes before each run. */
   *runs(start: number, length: number): Generator<{ position: number; length: number; skipped: number }> {
-    const { offsets = [], positions = [] } = this.#later ?? {};
-    for (
-      let chunk = countBefore(offsets, (offset) => offset > start), skipped = 0;
-      skipped < length;
-      chunk++
-    ) {
-      const shift = chunk === 0 ? this.#firstPosition : positions[chunk - 1]! - offsets[chunk - 1]!;
-      const available = (offsets[chunk] ?? this.#size) - start - skipped;
-      yield { position: shift + start + skipped, length: Math.min(available, length - skipped), skipped };
-      skipped += available;
+    for (let skipped = 0; skipped < length;) {
+      const run = this.#runAt(start + skipped);
+      yield { position: run.position, length: Math.min(run.length, length - skipped), skipped };
+      skipped += run.length;
     }
+  }
+
+  /** The rest of the chunk that holds this byte of the body. */
+  #runAt(start: number): { position: number; length: number } {
+    if (!this.#later) return { position: this.#firstPosition + start, length: this.#size - start };
+    const { offsets, positions } = this.#later;
+    const chunk = countBefore(offsets, (offset) => offset > start);
+    const shift = chunk === 0 ? this.#firstPosition : positions[chunk - 1]! - offsets[chunk - 1]!;
+    return { position: shift + start, length: (offsets[chunk] ?? this.#size) - start };
   }
 }

@@ -72,6 +72,13 @@ export class SegmentStore {
     return readSegments(target, position, (index) => this.segment(index));
   }
 
+  /** The stored bytes themselves, if they lie in one segment that is in memory. The caller must not change them. */
+  view(position: number, length: number): Uint8Array | undefined {
+    const [segment, offset] = [this.#segments[segmentOf(position)], position % SEGMENT_SIZE];
+    const isAtHand = segment instanceof Uint8Array && offset + length <= SEGMENT_SIZE;
+    return isAtHand ? segment.subarray(offset, offset + length) : undefined;
+  }
+
   /** Returns the stored bytes themselves, which the caller must not change. */
   segment(index: number): Uint8Array | Promise<Uint8Array> {
     const segment = this.#cached(index);

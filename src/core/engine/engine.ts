@@ -37,6 +37,8 @@ export interface Ports {
   fingerprints?: FingerprintStore | undefined;
   /** Has nothing until there is a companion, or a tap inside the page. */
   hubs?: () => Hubs | undefined;
+  /** False for a job that asks for no findings. */
+  isChecked?: boolean;
 }
 
 /** The commands and queries that the page and automation share. Everything in and out is plain data. */
@@ -68,12 +70,12 @@ export interface Engine
 }
 
 export function createEngine(
-  { networks, clock, fingerprints, hubs = () => undefined }: Ports,
+  { networks, clock, fingerprints, hubs = () => undefined, isChecked = true }: Ports,
   capture = new Capture(),
   changes = new Changes(),
 ): Engine {
   const protocols = new ProtocolLoader();
-  const model = new Model(protocols.modules);
+  const model = new Model(protocols.modules, { isChecked });
   const recorder = new Recorder(capture, model, networks, clock);
   const context: EngineContext = {
     capture,

@@ -35,7 +35,8 @@ export interface CaptureRecording extends WithRemarks, CaptureInfo {
 export interface TrafficRecording extends WithRemarks {
   type: 'traffic';
   blindSpots: BlindSpot[];
-  observations: AsyncIterable<AddressedObservation>;
+  /** In batches, since awaiting each costs much of what reading it does. Read a batch to its end before the next. */
+  observations: AsyncIterable<Iterable<AddressedObservation>>;
 }
 
 export type Recording = CaptureRecording | TrafficRecording;

@@ -15,6 +15,24 @@ export type Decoded =
   | { type: 'empty' }
   | { type: 'undecodable'; reason: string };
 
+let ahead: Json | undefined;
+
+/** Parses a message that is about to be recorded. If it is the next frame to be decoded, it is not parsed again. */
+export function parseAhead(message: string | Json): Json | undefined {
+  if (typeof message !== 'string') return (ahead = message);
+  const text = message.endsWith('\n') ? message.slice(0, -1) : message;
+  return ahead?.text === text ? ahead : (ahead = Json.tryParse(text));
+}
+
+/** Returns the JSON, or else what is wrong with the text. */
+function jsonIn(text: string): Json | string {
+  const known = ahead;
+  ahead = undefined;
+  if (known?.text === text) return known;
+  const parsed = parseJson(text);
+  return parsed.ok ? Json.of(parsed.value, text) : parsed.problem;
+}
+
 /** What a frame holds: one thing, or one for each element of a batch. Never throws. */
 export function decodeFrame(frame: Frame): Decoded[] {
   if (frame.type === 'comment') return [{ type: 'comment' }];
@@ -30,12 +48,10 @@ export function decodeFrame(frame: Frame): Decoded[] {
     return [undecodable('This line is not an SSE field, so clients drop it. A payload must follow “data:”.')];
   }
 
-  const text = frame.text ?? '';
-  const parsed = parseJson(text);
-  if (!parsed.ok)
-    return [isNamedEvent(frame) ? { type: 'event' } : undecodable(`Not JSON: ${parsed.problem}.`)];
+  const json = jsonIn(frame.text ?? '');
+  if (typeof json === 'string')
+    return [isNamedEvent(frame) ? { type: 'event' } : undecodable(`Not JSON: ${json}.`)];
 
-  const json = Json.of(parsed.value, text);
   const envelope = readEnvelope(json);
   if (envelope && !(frame.type === 'line' && isLogRecord(json))) return [{ type: 'message', envelope }];
   const batch = json.items.map(decodeBatchItem);

@@ -41,7 +41,7 @@ export class Json {
   }
 
   get(key: string): Json {
-    const member = asObject(this.value)[key];
+    const member = isObject(this.value) ? this.value[key] : undefined;
     // A parsed object inherits only functions and `__proto__`, and this test is faster than `Object.hasOwn`.
     const isInherited = typeof member === 'function' || member === Object.prototype;
     return new Json(isInherited ? undefined : member, this, key);
@@ -94,14 +94,11 @@ export class Json {
   /** As it was written, digit for digit; empty when absent. */
   get text(): string {
     if (this.value === undefined) return '';
+    if (this.#text !== undefined) return this.#text;
     const parent = this.#parent!;
-    return (this.#text ??= parent.#textOfChild(this.#key));
-  }
-
-  #textOfChild(key: string | number): string {
-    this.#childTexts ??= new Map<string | number, string>(
-      isObject(this.value) ? membersOf(this.text) : elementsOf(this.text).entries(),
+    parent.#childTexts ??= new Map<string | number, string>(
+      isObject(parent.value) ? membersOf(parent.text) : elementsOf(parent.text).entries(),
     );
-    return this.#childTexts.get(key) ?? '';
+    return (this.#text = parent.#childTexts.get(this.#key) ?? '');
   }
 }

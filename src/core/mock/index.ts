@@ -6,9 +6,8 @@ import { ProtocolLoader } from '../engine/protocols';
 import type { Recording } from '../formats/recording';
 import { Model } from '../model/model';
 import { counted } from '../model/phrases';
-import type { Protocol } from '../model/protocol';
 import { Payloads } from '../model/rows/payloads';
-import type { Network } from '../net/ports';
+import { NO_NETWORK } from '../net/ports/no-network';
 import { sliceBreaks } from '../net/ports/time-slices';
 import { Recorder } from '../net/transport/recorder';
 import { UsageError } from '../net/usage-error';
@@ -31,21 +30,11 @@ export interface MockServer {
 
 const NOTHING_TO_MOCK = 'It holds no MCP or A2A request with its answer, so there is nothing to mock.';
 
-const NO_NETWORK: Network = {
-  route: 'direct',
-  blindSpots: [],
-  slots: () => 0,
-  send: () => Promise.reject(new Error('a mock sends nothing')),
-};
-
-/** A mock plays faults as they were recorded, and has no use for findings. */
-const unchecked = (protocol: Protocol): Protocol => ({ ...protocol, createChecks: () => [] });
-
 /** Adds to the recording's remarks what it left out. Throws a `UsageError` if nothing is left to serve. */
 export async function createMocks(recording: Recording, options: MockOptions): Promise<MockServer[]> {
   const [capture, protocols] = [new Capture(), new ProtocolLoader()];
-  const { mcp: mcpModule, a2a, ...others } = await protocols.loadAll();
-  const model = new Model({ ...others, mcp: unchecked(mcpModule), a2a: unchecked(a2a) });
+  // A mock plays faults as they were recorded, and has no use for findings.
+  const model = new Model(await protocols.loadAll(), { isChecked: false });
   const recorder = new Recorder(capture, model, { direct: NO_NETWORK }, options.clock);
   await loadingApi({ recorder, protocols }).load(recording);
 

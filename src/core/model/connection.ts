@@ -16,6 +16,7 @@ import type {
 } from '../capture/records';
 import { CATALOG_KINDS, emptyCatalog, Listings, type CatalogKind } from './catalog';
 import { CallTable } from './exchanges/call-table';
+import type { Operation } from './operations/operation';
 
 export type Phase = 'connecting' | StatusRecord['phase'];
 
@@ -53,6 +54,8 @@ export interface Restart {
 /** What the capture says of one connection to a server: its state, its catalog and its calls. */
 export class Connection {
   readonly calls = new CallTable();
+  /** Oldest first. */
+  readonly operations: Operation[] = [];
   readonly catalog = emptyCatalog();
   readonly listings = new Listings();
   vantage: Vantage;

@@ -1,4 +1,4 @@
-import type { CaptureRecord, ConnectionRecord } from '../capture/records';
+import type { CaptureRecord } from '../capture/records';
 import { Backlog } from './checks/backlog';
 import { Findings } from './checks/findings';
 import { Pauses } from './checks/pauses';
@@ -12,6 +12,7 @@ import type * as tapping from './interventions';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
 import { Operation } from './operations/operation';
 import { TaskIndex } from './operations/task-index';
+import { Ordinals } from './ordinals';
 import type { Protocols } from './protocol';
 import { RowIndex } from './rows/row-index';
 
@@ -39,10 +40,16 @@ export class Model {
   /** For each record, the number of rows that came before it. */
   readonly rowsBefore: number[] = [];
   readonly #pauses = new Pauses();
+  readonly #ordinals = new Ordinals();
+  #operationCount = 0;
   #decoded: Message[] = [];
   #interventions: tapping.Interventions | undefined;
 
-  constructor(readonly protocols: Protocols & { tapping?: typeof tapping }) {}
+  /** A model whose findings nobody will ask for can go without checks. All else in it is the same. */
+  constructor(
+    readonly protocols: Protocols & { tapping?: typeof tapping },
+    readonly options = { isChecked: true },
+  ) {}
 
   get findings(): Findings {
     this.backlog.catchUp();
@@ -74,12 +81,13 @@ export class Model {
     this.rowsBefore.push(firstRow);
     const exchange = 'exchange' in record ? this.exchanges.get(record.exchange) : undefined;
     const connection = 'connection' in record ? record.connection : exchange?.request.connection;
-    const reader = this.readers.get(connection ?? '');
+    const reader = this.options.isChecked ? this.readers.get(connection ?? '') : undefined;
     // Who is to blame then depends on what the tap has done so far.
     if ('intervention' in record && record.intervention !== undefined) this.backlog.close();
     reader?.stalls.before(record, exchange);
     this.#apply(record, bytes);
     reader?.checkTiming(this.rows, firstRow);
+    for (const { call } of this.#decoded) if (call?.answered) this.exchanges.noteAnswer(call);
     return this.#decoded;
   }
 
@@ -136,7 +144,9 @@ export class Model {
     const id = record.connection;
     const refused = this.connections.get(record.signsIn ?? '');
     if (refused?.phase === 'failed') refused.phases.at(-1)!.ledToSignIn = true;
-    const connection = new Connection(record, this.#ordinalOf(record));
+    const served = this.connections.get(record.audits ?? record.signsIn ?? record.appOf ?? '');
+    const connection = new Connection(record, served?.ordinal ?? this.#ordinals.nextFor(record));
+    if (connection.serves === undefined) this.#ordinals.add(connection);
     const reader = new ConnectionReader(connection, this.protocols, {
       report: this.reporter.report,
       canCheck: this.reporter.canCheck,
@@ -170,23 +180,6 @@ export class Model {
     this.findings.concludeAudit(connections.map((connection) => connection.id));
   }
 
-  /**
-   * A connection that failed is not listed, so the next attempt at its address takes over its number. So does the next
-   * run of a tap that has a name.
-   */
-  #ordinalOf({ audits, signsIn, appOf, address, name, caller }: ConnectionRecord): number {
-    const served = this.connections.get(audits ?? signsIn ?? appOf ?? '');
-    if (served) return served.ordinal;
-    const latest = new Map(this.servers.map((server) => [server.ordinal, server]));
-    const earlier = [...latest.values()].findLast(
-      ({ record, identity, phase }) =>
-        (phase === 'failed' || phase === 'closed') &&
-        record.name === name &&
-        (name === undefined ? record.address === address && !identity : record.caller === caller),
-    );
-    return earlier?.ordinal ?? latest.size;
-  }
-
   #setStatus({ connection: id, phase, identity, diagnosis, at }: RecordOf<'status'>): void {
     const connection = this.connections.get(id)!;
     if (phase !== connection.phase) connection.phases.push({ phase, row: this.rows.length, at, diagnosis });
@@ -196,10 +189,8 @@ export class Model {
     if (identity) connection.identify(identity);
     connection.diagnosis = diagnosis;
     if (phase !== 'closed') return;
-    for (const operation of this.operations.values()) {
-      if (operation.connection !== id || operation.state === 'unknown') continue;
+    for (const operation of connection.operations.filter(({ state }) => state !== 'unknown'))
       operation.giveUp('unknown', 'Disconnected before the end. The work may have gone on.', at);
-    }
   }
 
   #addRestart({ connection: id, reason, at }: RecordOf<'restart'>): void {
@@ -216,7 +207,9 @@ export class Model {
     const { operation: id, connection, method, title, at, isRaw = false } = record;
     const operation = new Operation(id, connection, method, title, at, this.tasks);
     operation.isRaw = isRaw;
+    operation.ordinal = this.#operationCount++;
     this.operations.set(id, operation);
+    this.connections.get(connection)!.operations.push(operation);
     return operation;
   }
 
@@ -232,7 +225,7 @@ export class Model {
       connection,
       protocol: request.protocol && this.protocols[request.protocol],
       reader: readAs && readers.reader(readAs),
-      check: readAs && readers.checks(readAs),
+      check: this.options.isChecked ? readAs && readers.checks(readAs) : undefined,
       isProvoked: (exchange, about) => !!this.interventions?.isProvoked(exchange, about),
       reporter: this.reporter,
       findings: this.findingsSoFar,

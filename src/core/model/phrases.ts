@@ -9,7 +9,7 @@ export const oneLine = (text: string, length = 200): string =>
   clip(
     text
       .slice(0, length * 4)
-      .replace(/\s+/g, ' ')
+      .replace(/\s{2,}|[^\S ]/g, ' ')
       .trim(),
     length,
   );

@@ -4,7 +4,7 @@ import type { Connection } from '../../model/connection';
 import { isStream, isSuccess, type Exchange } from '../../model/exchanges/exchange';
 import type { Model } from '../../model/model';
 import type { RowClass } from '../../model/rows/row-index';
-import { accessOf, type Access } from '../access';
+import type { Access } from '../access';
 
 /** What a connection's ordinary traffic shows, with no probe. */
 export interface Traffic extends Access {
@@ -42,6 +42,7 @@ export function serverRowsIn({ rows }: Model): Map<Connection, ServerRows> {
 export function trafficOf(
   model: Model,
   connection: Connection,
+  access: Access,
   serverRows: ServerRows,
   serverInfo: Traffic['serverInfo'],
 ): Traffic {
@@ -59,7 +60,7 @@ export function trafficOf(
     if (isServers && kind === 'request' && method !== 'ping') asking ??= exchange;
   }
   return {
-    ...accessOf(model, connection),
+    ...access,
     withTask: exchanges.find(({ operation }) => operation?.taskId !== undefined),
     withSession: exchanges.find(({ request, response }) =>
       [response, request].some((head) => sessionIn(head?.headers) !== undefined),

@@ -21,13 +21,15 @@ async function readLive(context: EngineContext, { connection }: Operation, uri: 
 }
 
 function findRecorded({ model }: EngineContext, { connection }: Operation, uri: string): number {
-  const read = [...model.rows.calls.values()].findLast(
-    ({ method, params, hasResult, exchange }) =>
-      method === 'resources/read' &&
-      hasResult &&
-      params.get('uri').string === uri &&
-      exchange.request.connection === connection,
-  );
+  const read = model.rows.calls
+    .values()
+    .findLast(
+      ({ method, params, hasResult, exchange }) =>
+        method === 'resources/read' &&
+        hasResult &&
+        params.get('uri').string === uri &&
+        exchange.request.connection === connection,
+    );
   if (read?.replyRow !== undefined) return read.replyRow;
   throw new UsageError(
     `The client never read ${quoted(uri)}, so it is not in the capture. Connect to the server to run it.`,

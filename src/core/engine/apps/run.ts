@@ -153,7 +153,8 @@ export class AppRun {
 
     // A steer sends the call again, with other arguments.
     const latestInput = (): string =>
-      [...model.rows.calls.values()]
+      model.rows.calls
+        .values()
         .findLast((sent) => sent.operation === operation && sent.method === 'tools/call')
         ?.params.get('arguments').text || '{}';
     const input = latestInput();

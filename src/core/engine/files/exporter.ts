@@ -29,7 +29,7 @@ const WRITERS: Record<ExportFormat, Writer> = {
   har: async (info, entries) => (await import('../../formats/har/write')).harText(info, entries),
   // The spans come from a new model of the masked records, so that no secret can reach them.
   async otlp(info, entries, { model: { protocols } }) {
-    const [capture, model] = [new Capture(), new Model(protocols)];
+    const [capture, model] = [new Capture(), new Model(protocols, { isChecked: false })];
     capture.subscribe((record, bytes) => model.ingest(record, bytes));
     for await (const entry of entries) capture.append(...entry);
     return (await import('../../formats/otlp/write')).otlpText(info, model, new Payloads(capture, model));

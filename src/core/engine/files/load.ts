@@ -64,16 +64,17 @@ export function loadingApi({
   async function importTraffic({ observations, blindSpots, remarks }: TrafficRecording): Promise<void> {
     const recorders = new Map<string, TrafficRecorder>();
     let mustPause = startSlice(recorder.clock);
-    for await (const { address, observation, bytes, time } of observations) {
-      if (mustPause()) mustPause = await nextSlice();
-      if (recorder.isFull) return void remarks.push(FULL);
-      if (isGrpcRequest(observation)) await loadGrpc();
-      recorder.asOf(time, () => {
-        if (!recorders.has(address))
-          recorders.set(address, trafficRecorderFor(address, { route: 'direct', blindSpots }));
-        recorders.get(address)!.see(observation, bytes);
-      });
-    }
+    for await (const batch of observations)
+      for (const { address, observation, bytes, time } of batch) {
+        if (mustPause()) mustPause = await nextSlice();
+        if (recorder.isFull) return void remarks.push(FULL);
+        if (isGrpcRequest(observation)) await loadGrpc();
+        recorder.asOf(time, () => {
+          if (!recorders.has(address))
+            recorders.set(address, trafficRecorderFor(address, { route: 'direct', blindSpots }));
+          recorders.get(address)!.see(observation, bytes);
+        });
+      }
   }
 
   return {

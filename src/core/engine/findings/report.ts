@@ -1,3 +1,4 @@
+import { accessIn, type Access } from '../../audit/access';
 import {
   maskReport,
   serverReport,
@@ -18,11 +19,18 @@ const MAX_ROUNDS_READ = 200;
 async function reportOn(
   { model, payloads }: EngineContext,
   connection: Connection,
+  access: Access,
   serverRows: ServerRows = [],
 ): Promise<ServerReport> {
   const { about } = connection.catalog;
   const capabilities = about && (await payloads.result(about.row))?.get('capabilities');
-  const traffic = trafficOf(model, connection, serverRows, capabilities && { row: about!.row, capabilities });
+  const traffic = trafficOf(
+    model,
+    connection,
+    access,
+    serverRows,
+    capabilities && { row: about!.row, capabilities },
+  );
 
   // In 2026-07-28 a server's requests travel inside results.
   const rounds = serverRows.filter(([, { state }]) => state === 'input-required');
@@ -59,7 +67,7 @@ export async function reportOf(
   const isWanted = ({ connection }: { connection: string }): boolean =>
     only === undefined || connection === only;
   const servers = model.servers.filter(({ id, identity }) => identity && isWanted({ connection: id }));
-  const serverRows = serverRowsIn(model);
+  const [accessOf, serverRows] = [accessIn(model), serverRowsIn(model)];
   const report = {
     findings: model.findings.tallies
       .filter(isWanted)
@@ -67,7 +75,9 @@ export async function reportOf(
       .map((tally) => withOthers(model.findings, tally)),
     notObservable: model.findings.unobserved.filter(isWanted),
     muted: [],
-    servers: await Promise.all(servers.map((server) => reportOn(context, server, serverRows.get(server)))),
+    servers: await Promise.all(
+      servers.map((server) => reportOn(context, server, accessOf(server), serverRows.get(server))),
+    ),
     ...(unchecked.length > 0 && { unchecked }),
   };
   return maskReport(

@@ -65,13 +65,13 @@ export const timeBetween = ({ rows }: Model, first: number, last: number): numbe
   rows.at(last) - rows.at(first) || undefined;
 
 /** An agent's stream has no response, so the event with which its task ends or waits stands for one. */
-async function tookOf({ model, payloads }: EngineContext, row: number): Promise<number | undefined> {
-  const { kind, state, method, isBookkeeping, exchange } = model.rows.classOf(row);
+function isTimed({ kind, state, method, isBookkeeping, exchange }: RowClass): boolean {
   const isLastEvent = kind === 'event' && (state ? !isActive(state) : method === 'message');
-  if ((kind !== 'response' && !isLastEvent) || isBookkeeping) return undefined;
-  if (exchange!.vantage.blindSpots.includes('requests')) return undefined;
-  const request = await exactPartnerOf(payloads, row);
-  return request === undefined ? undefined : timeBetween(model, request, row);
+  return (
+    (kind === 'response' || isLastEvent) &&
+    !isBookkeeping &&
+    !exchange!.vantage.blindSpots.includes('requests')
+  );
 }
 
 export async function rowView(context: EngineContext, row: number, previous?: number): Promise<RowView> {
@@ -80,25 +80,32 @@ export async function rowView(context: EngineContext, row: number, previous?: nu
   const rowClass = rows.classOf(row);
   const isError = isFault(rowClass);
   const { kind, from, state, connection, operation, framing } = rowClass;
+  const caption = explained(payloads.captionAtHand(row) ?? (await payloads.caption(row)), rowClass);
+  const partner = partnerOf(rows, row);
+  const request = !isTimed(rowClass)
+    ? undefined
+    : kind === 'event'
+      ? await exactPartnerOf(payloads, row)
+      : partner;
   return {
     row,
     kind,
     from,
     state,
-    ...explained(await payloads.caption(row), rowClass),
     at: rows.at(row),
     delta: previous === undefined ? undefined : rows.at(row) - rows.at(previous),
-    took: await tookOf(context, row),
+    took: request === undefined ? undefined : timeBetween(model, request, row),
     via: via(rowClass),
     size: framing && rows.size(row),
     outcome: model.actionsByRow.get(row)?.outcome,
     isError,
     isExpected: rowClass.isError === true && !isError,
     findings: findingsOn(model, [row]),
-    partner: partnerOf(rows, row),
+    partner,
     connectionOrdinal: connection.ordinal,
     connectionName: connection.name,
     operation: operation?.id,
     canIntercept: isMessage(rowClass) && context.active.get(connection.id)?.tapId !== undefined,
+    ...caption,
   };
 }

@@ -193,7 +193,7 @@ function grouped<T, Key>(items: T[], keyOf: (item: T) => Key): Map<Key, T[]> {
 
 /** The client's calls of each connection. */
 function callsOf({ rows }: Model): Map<Connection, Call[]> {
-  const calls = [...rows.calls.values()].filter(({ row }) => rows.classOf(row).from === 'client');
+  const calls = rows.calls.values().filter(({ row }) => rows.classOf(row).from === 'client');
   return grouped(calls, ({ row }) => rows.classOf(row).connection);
 }
 

@@ -34,7 +34,7 @@ export function foreignFlow(entry: HarEntry, lastStart: number): Flow {
       ? { type: 'close' as const, by, reason, isCut }
       : { type: 'close' as const, by, reason };
     // Unlike push, concat leaves no spare room, and every flow is kept until the file has been read.
-    flow.steps = flow.steps.concat(stepAt(end, ending));
+    flow.steps = flow.steps.concat([stepAt(end, ending)]);
     return flow;
   };
   const fail = (reason: string, isCut?: boolean): Flow =>

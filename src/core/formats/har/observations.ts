@@ -4,9 +4,13 @@ import { NO_BYTES } from '../../framing/bytes';
 import { extended } from '../../json/values';
 import { counted } from '../../model/phrases';
 import { KnownIds } from '../capture-file/known-ids';
-import type { AddressedObservation } from '../recording';
+import type { AddressedObservation, TrafficRecording } from '../recording';
 import type { Step, Flow } from './flow';
 import type { OwnRecord } from './schema';
+
+const BATCH_MOMENTS = 64;
+
+type Batches = TrafficRecording['observations'];
 
 /** A flow stands for its request. */
 type Moment = Flow | Step | ({ time: number; order: number } & Omit<OwnRecord, 'stamp'>);
@@ -31,7 +35,7 @@ function momentsOf(flows: Flow[], records: OwnRecord[]): Moment[] {
  * Merges the flows into one sequence by time. `records` refer to exchanges by the ids that Wirelens gave them, so if
  * there are any records, those ids are kept.
  */
-export function observationsOf(flows: Flow[], records: OwnRecord[]): AsyncIterable<AddressedObservation> {
+export function observationsOf(flows: Flow[], records: OwnRecord[]): Batches {
   const moments = momentsOf(flows, records);
   const keepsIds = records.length > 0;
   const ownIdOf = (moment: Moment): number | undefined =>
@@ -45,11 +49,7 @@ export function observationsOf(flows: Flow[], records: OwnRecord[]): AsyncIterab
 }
 
 /** It takes the moments from the end of the list, so that each flow's memory is free once it has been played. */
-async function* played(
-  moments: Moment[],
-  keepsIds: boolean,
-  lastId: number,
-): AsyncGenerator<AddressedObservation> {
+async function* played(moments: Moment[], keepsIds: boolean, lastId: number): Batches {
   const idOf = ({ exchange }: { exchange?: number }): number =>
     keepsIds && exchange !== undefined ? exchange : ++lastId;
   function observe(flow: Flow, what: Step['what'] | undefined): Observation {
@@ -73,18 +73,22 @@ async function* played(
     }
     const [carrier, follows] = [flow.carrier?.id, flow.follows?.id];
     const exchange = (flow.id = idOf(flow.request));
-    return { connection, cause: {}, ...flow.request, carrier, follows, type: 'request', exchange };
+    return Object.assign({ connection, cause: {} }, flow.request, {
+      carrier,
+      follows,
+      type: 'request' as const,
+      exchange,
+    });
   }
-  for (let moment; (moment = moments.pop());) {
+  function play(moment: Moment): AddressedObservation {
     const { time } = moment;
-    if ('record' in moment) yield { address: '', observation: moment.record, bytes: moment.bytes, time };
-    else if ('request' in moment)
-      yield { address: moment.address!, observation: observe(moment, undefined), bytes: moment.body, time };
-    else {
-      const { flow, what, bytes } = moment;
-      yield { address: flow!.address!, observation: observe(flow!, what), bytes, time };
-    }
+    if ('record' in moment) return { address: '', observation: moment.record, bytes: moment.bytes, time };
+    if ('request' in moment)
+      return { address: moment.address!, observation: observe(moment, undefined), bytes: moment.body, time };
+    const { flow, what, bytes } = moment;
+    return { address: flow!.address!, observation: observe(flow!, what), bytes, time };
   }
+  while (moments.length > 0) yield moments.splice(-BATCH_MOMENTS).reverse().map(play);
 }
 
 /**
@@ -92,7 +96,7 @@ async function* played(
  * version 0.1 or of another tool, get a new connection for each address.
  */
 export async function* captureEntries(
-  observations: AsyncIterable<AddressedObservation>,
+  observations: Batches,
   startedAt: number,
   blindSpots: BlindSpot[],
   remarks: string[],
@@ -111,12 +115,13 @@ export async function* captureEntries(
   }
 
   let skipped = 0;
-  for await (const observed of observations) {
-    for (const observation of withConnection(observed)) {
-      const bytes = observation.type === 'connection' ? NO_BYTES : observed.bytes;
-      if (knownIds.admit(observation)) skipped++;
-      else yield [extended(observation, { at: observed.time - startedAt }), bytes];
-    }
+  for await (const batch of observations) {
+    for (const observed of batch)
+      for (const observation of withConnection(observed)) {
+        const bytes = observation.type === 'connection' ? NO_BYTES : observed.bytes;
+        if (knownIds.admit(observation)) skipped++;
+        else yield [extended(observation, { at: observed.time - startedAt }), bytes];
+      }
   }
   if (skipped > 0)
     remarks.push(`Skipped ${counted(skipped, 'record')} for depending on one that is missing.`);

@@ -96,8 +96,11 @@ export function* entryText(open: OpenExchange, startedAt: number): Generator<str
 /** The members of a request that HAR has fields of its own for. */
 const IN_ENTRY = ['type', 'at', 'method', 'url', 'headers'] as const;
 
-const without = <T extends object, Key extends keyof T>(record: T, ...keys: Key[]): Omit<T, Key> =>
-  Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key as Key))) as Omit<T, Key>;
+function without<T extends object, Key extends keyof T>(record: T, ...keys: Key[]): Omit<T, Key> {
+  const rest = {} as T;
+  for (const key of Object.keys(record) as Key[]) if (!keys.includes(key)) rest[key] = record[key];
+  return rest;
+}
 
 /** Only the command's own network, which lists the headers that it added, knows the version. A browser does not say. */
 const versionOf = (response: ResponseRecord | undefined): string =>
@@ -115,7 +118,7 @@ function requestOf({ request: { record, bytes }, response }: OpenExchange): obje
     httpVersion: record.isObserved ? '' : versionOf(response?.record),
     cookies: [],
     headers: pairs(headers),
-    queryString: pairs(URL.canParse(url) ? new URL(url).searchParams : []),
+    queryString: pairs(url.includes('?') && URL.canParse(url) ? new URL(url).searchParams : []),
     postData: bytes.length > 0 ? { mimeType, ...postData } : undefined,
     headersSize: -1,
     bodySize: bytes.length,
@@ -181,7 +184,8 @@ function ownFields(open: OpenExchange, stamp: Stamper): Omit<OwnFields, 'chunks'
   const injected = (request.record.channel ? [] : parts).flatMap(({ record }, index): [number, string][] =>
     record.type === 'chunk' && record.intervention ? [[index, record.intervention]] : [],
   );
-  const { exchange, carrier, follows, ...about } = without(request.record, ...IN_ENTRY);
+  const { exchange, carrier, follows } = request.record;
+  const about = without(request.record, ...IN_ENTRY, 'exchange', 'carrier', 'follows');
   const head = continues?.hadResponse ? undefined : response;
   return {
     address,

@@ -8,10 +8,21 @@ import { bytesMember, entryText, listText, type OpenExchange } from './write-ent
 /** About what an entry or a message takes besides its bytes. */
 const OVERHEAD_BYTES = 200;
 
+/** An entry comes in a dozen pieces, and awaiting each would cost as much as making it. */
+const PIECE_CHARACTERS = 16_384;
+
 export async function* harText(info: CaptureInfo, entries: AsyncIterable<Entry>): AsyncGenerator<string> {
   const writer = new HarWriter(info.startedAt);
   yield harOpening(info);
-  for await (const entry of entries) for (const piece of writer.add(entry)) yield piece;
+  let text = '';
+  for await (const entry of entries)
+    for (const piece of writer.add(entry)) {
+      text += piece;
+      if (text.length < PIECE_CHARACTERS) continue;
+      yield text;
+      text = '';
+    }
+  yield text;
   yield* writer.ending();
 }
 
@@ -57,7 +68,7 @@ export class HarWriter {
       if (record.type === 'chunk') exchange.parts.push({ record, bytes, order });
       if (record.type !== 'close') return;
       this.#open.delete(record.exchange);
-      yield* this.#written({ ...exchange, close: { record, bytes, order } });
+      yield* this.#written(Object.assign(exchange, { close: { record, bytes, order } }));
     } else {
       if (record.type === 'connection' || record.type === 'route')
         this.#connections.set(record.connection, { ...this.#connections.get(record.connection), ...record });
@@ -113,7 +124,7 @@ export class HarWriter {
     this.#hasEntries = true;
     const records = this.#isGrowing && this.#records.length > 0 ? this.#records.splice(0) : undefined;
     if (records) this.#recordBytes = 0;
-    yield* entryText({ ...exchange, records }, this.#startedAt);
+    yield* entryText(records ? { ...exchange, records } : exchange, this.#startedAt);
   }
 }
 

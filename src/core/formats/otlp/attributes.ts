@@ -1,4 +1,5 @@
 /** Names follow https://opentelemetry.io/docs/specs/semconv/gen-ai/mcp; those under `wirelens.` are our own. */
+import { memoized } from '../../capture/memoized';
 import type { Json } from '../../json/json';
 import type { Connection } from '../../model/connection';
 import type { Exchange } from '../../model/exchanges/exchange';
@@ -17,22 +18,25 @@ export interface Subject {
   errorCode: number | undefined;
 }
 
+const anyValue = (value: Attributes[string]): object =>
+  typeof value === 'number' ? { intValue: String(value) } : { stringValue: value };
+
 export const keyValues = (attributes: Attributes): object[] =>
-  Object.entries(attributes).flatMap(([key, value]) => {
-    if (value === undefined || value === false) return [];
-    return { key, value: typeof value === 'number' ? { intValue: String(value) } : { stringValue: value } };
-  });
+  Object.keys(attributes)
+    .filter((key) => attributes[key] !== undefined && attributes[key] !== false)
+    .map((key) => ({ key, value: anyValue(attributes[key]) }));
+
+const urlOf = memoized((address) => webUrl(address));
 
 export const hasFailed = ({ state }: Operation): boolean => state === 'failed' || state === 'rejected';
 
 /** Session ids, arguments and results stay out: they may be secret, and the conventions make the last two opt-in. */
 export function attributesOf(subject: Subject): Attributes {
   const { operation, connection, first, errorCode } = subject;
-  const url = webUrl(first?.request.url ?? connection.record.address);
+  const url = urlOf(first?.request.url ?? connection.record.address);
   const isSecure = url?.protocol.endsWith('s:');
   const isMcp = (first?.request.protocol ?? connection.identity?.protocol) === 'mcp';
-  return {
-    ...(isMcp ? mcpAttributes(subject) : a2aAttributes(subject)),
+  return Object.assign(isMcp ? mcpAttributes(subject) : a2aAttributes(subject), {
     'jsonrpc.request.id': first?.call?.id.string ?? (first?.call?.id.text || undefined),
     'rpc.response.status_code': errorCode?.toString(),
     'error.type': hasFailed(operation) && errorType(subject),
@@ -43,7 +47,7 @@ export function attributesOf(subject: Subject): Attributes {
     'wirelens.state': operation.state,
     'wirelens.intervention': (operation.interference?.alteration ?? operation.interference?.latest)?.kind,
     'wirelens.task.id': operation.taskId,
-  };
+  });
 }
 
 function mcpAttributes({ operation: { method }, connection, params }: Subject): Attributes {

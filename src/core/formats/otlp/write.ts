@@ -1,4 +1,5 @@
 import { version } from '../../../../package.json';
+import { extended } from '../../json/values';
 import type { Exchange } from '../../model/exchanges/exchange';
 import { CallTree } from '../../model/hops/call-tree';
 import type { Parent } from '../../model/hops/parents';
@@ -63,7 +64,7 @@ export async function* spanTexts(
     const parent = parents?.get(operation);
     const ids = spanIdsOf(subject, info.startedAt, written.get(parent?.operation));
     if (parents) written.set(operation, ids);
-    yield JSON.stringify({ ...ids, ...spanOf(subject, parent, info.startedAt, end) });
+    yield JSON.stringify(extended(ids, spanOf(subject, parent, info.startedAt, end)));
   }
 }
 
@@ -118,10 +119,10 @@ function spanOf(subject: Subject, parent: Parent | undefined, startedAt: number,
     endTimeUnixNano: nanoseconds(
       isUnfinished(operation.state) ? Math.max(captureEnd, lastChange) : lastChange,
     ),
-    attributes: keyValues({ ...attributes, 'wirelens.parent.by': parent?.by }),
+    attributes: keyValues(Object.assign(attributes, { 'wirelens.parent.by': parent?.by })),
     events: events
       .toSorted((a, b) => a.at - b.at)
-      .map(({ at, ...rest }) => ({ timeUnixNano: nanoseconds(at), ...rest })),
+      .map(({ at, name, attributes: own }) => ({ timeUnixNano: nanoseconds(at), name, attributes: own })),
     status: hasFailed(operation) ? { code: ERROR_STATUS } : {},
   };
 }

@@ -1,12 +1,13 @@
 import type { Observation, ProtocolId } from '../../capture/records';
-import { encodeUtf8, NO_BYTES } from '../../framing/bytes';
+import { encodePooled, NO_BYTES } from '../../framing/bytes';
+import { parseAhead } from '../../framing/decode';
 import { readEnvelope, type Envelope } from '../../framing/json-rpc';
 import { extended } from '../../json/values';
 import { protocolOfMessage } from '../detect-protocol';
-import { lineBatches } from '../input/lines';
+import { lineBatches, type Line } from '../input/lines';
 import type { Bytes } from '../input/peek';
 import { Problems } from '../input/problems';
-import type { TrafficRecording } from '../recording';
+import type { AddressedObservation, TrafficRecording } from '../recording';
 import { ObjectFinder, type Found } from './object-finder';
 import { Senders } from './senders';
 
@@ -29,8 +30,8 @@ export async function readJsonRpcLines(
   while (!protocol && first.length < SEARCH_LIMIT) {
     const next = await messages.next();
     if (next.done) break;
-    first.push(next.value);
-    protocol = protocolOfMessage(next.value.envelope);
+    for (const logged of next.value)
+      if (first.push(logged) <= SEARCH_LIMIT) protocol ??= protocolOfMessage(logged.envelope);
   }
   if (first.length === 0) return undefined;
   remarks.push(
@@ -47,25 +48,23 @@ export async function readJsonRpcLines(
     const request = { type: 'request', connection: '', cause: {}, url: ADDRESS, protocol } as const;
     const senders = new Senders();
     let exchange = 1;
-    try {
-      yield seen({
-        ...request,
-        exchange,
-        method: 'READ',
-        headers: [],
-        channel: 'stdio',
-        purpose: 'a saved log',
-      });
-      yield seen({ type: 'response', exchange, status: 200, statusText: 'not in the file', headers: [] });
-      for (const source of [first, messages]) {
-        for await (const { envelope, prefix } of source) {
-          const observation: Observation =
-            senders.of(envelope, prefix) === 'server'
-              ? { type: 'chunk', exchange: 1 }
-              : extended(request, { exchange: ++exchange, method: 'SEND', headers: [], carrier: 1 });
-          yield seen(observation, encodeUtf8(`${envelope.json.text}\n`));
-        }
+    function* observed(batch: Iterable<Logged>): Generator<AddressedObservation> {
+      for (const { envelope, prefix } of batch) {
+        const observation: Observation =
+          senders.of(envelope, prefix) === 'server'
+            ? { type: 'chunk', exchange: 1 }
+            : extended(request, { exchange: ++exchange, method: 'SEND', headers: [], carrier: 1 });
+        parseAhead(envelope.json);
+        yield seen(observation, encodePooled(`${envelope.json.text}\n`));
       }
+    }
+    try {
+      yield [
+        seen({ ...request, exchange, method: 'READ', headers: [], channel: 'stdio', purpose: 'a saved log' }),
+        seen({ type: 'response', exchange, status: 200, statusText: 'not in the file', headers: [] }),
+      ];
+      yield observed(first.splice(0));
+      for await (const batch of messages) yield observed(batch);
       remarks.push(...problems.remarks);
     } finally {
       await messages.return(undefined);
@@ -74,7 +73,7 @@ export async function readJsonRpcLines(
   return { type: 'traffic', blindSpots: ['gaps'], observations: observations(), remarks };
 }
 
-async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Logged> {
+async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Iterable<Logged>> {
   const finder = new ObjectFinder();
   let hasBegun = false;
   let skipped = 0;
@@ -91,11 +90,13 @@ async function* messagesIn(bytes: Bytes, problems: Problems): AsyncGenerator<Log
       }
     }
   }
-  for await (const batch of lineBatches(bytes, problems)) {
-    for (const line of batch) {
-      for (const logged of messagesAmong(finder.read(line))) yield logged;
-      if (!hasBegun && skipped > SEARCH_LIMIT) return;
-    }
+  const isHopeless = (): boolean => !hasBegun && skipped > SEARCH_LIMIT;
+  function* messagesOn(lines: Line[]): Generator<Logged> {
+    for (const line of lines) if (!isHopeless()) yield* messagesAmong(finder.read(line));
   }
-  yield* messagesAmong(finder.end());
+  for await (const batch of lineBatches(bytes, problems)) {
+    yield messagesOn(batch);
+    if (isHopeless()) return;
+  }
+  yield messagesAmong(finder.end());
 }

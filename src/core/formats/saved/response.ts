@@ -42,12 +42,9 @@ export function readSavedResponse(file: Peeked, remarks: string[]): TrafficRecor
     remarks.push(`It has no status line or headers, so 200 and ${assumedType} are assumed.`);
 
   async function* observations(): TrafficRecording['observations'] {
-    const seen = (observation: Observation, bytes: Uint8Array = NO_BYTES) => ({
-      address: ADDRESS,
-      observation,
-      bytes,
-      time,
-    });
+    const seen = (observation: Observation, bytes: Uint8Array = NO_BYTES) => [
+      { address: ADDRESS, observation, bytes, time },
+    ];
     const request = { ...UNSEEN_REQUEST, protocol };
     let exchange = 0;
     // An informational head belongs to the same request as the one after it.

@@ -63,7 +63,8 @@ export const isResumed = (exchange: Exchange): boolean =>
   requestHeader(exchange, 'last-event-id') !== undefined ||
   (exchange.request.method === 'GET' && exchange.call !== undefined);
 
-export const endpointOf = ({ request }: Exchange): string => request.url.split('?', 1)[0]!;
+export const endpointOf = ({ request: { url } }: Exchange): string =>
+  url.includes('?') ? url.slice(0, url.indexOf('?')) : url;
 
 /** Whether it was read in full, and was ended by one of the peers at the recorded time. */
 export const wasSeenToEnd = ({ close, isPartlyRead }: Exchange): boolean =>

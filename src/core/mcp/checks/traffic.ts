@@ -12,6 +12,7 @@ import {
   type Exchange,
   type Message,
 } from '../../model/exchanges/exchange';
+import { IndexMap } from '../../model/index-map';
 import { metaIn, metaOf } from '../meta';
 import { isModernError, knownRevision, MODERN_REVISION, VERSION_HEADER } from '../revisions';
 import {
@@ -60,7 +61,7 @@ export class Traffic implements Check {
   readonly notifications = [ACKNOWLEDGED];
   /** By carrier, by session id, or under `undefined` for the latest that has neither. */
   readonly #byKey = new Map<Exchange | string | undefined, Conversation>();
-  readonly #byExchange = new WeakMap<Exchange, Conversation>();
+  readonly #byExchange = new IndexMap<Conversation>();
   readonly #serverOf = this.perServer(() => ({ isModern: false, wasDiscovered: false }));
   /** The URLs at which Streamable HTTP has been served. */
   readonly #endpoints = new BoundedMap<true>(MAX_REMEMBERED);
@@ -104,13 +105,14 @@ export class Traffic implements Check {
 
   conversationOf(exchange: Exchange): Conversation {
     const carrier = carrierOf(exchange);
-    const known = carrier ? this.#byKey.get(carrier) : this.#byExchange.get(exchange);
+    const known = carrier ? this.#byKey.get(carrier) : this.#byExchange.get(exchange.request.exchange);
     if (known) return known;
     const key = carrier ?? sessionIn(exchange.request.headers);
     const isComplete = carrier !== undefined && ALL_MESSAGES.isMet(exchange);
     const conversation = this.#byKey.get(key) ?? { isComplete };
     // A GET may yet turn out to be a carrier.
-    if (carrier || exchange.request.method !== 'GET') this.#byExchange.set(exchange, conversation);
+    if (!carrier && exchange.request.method !== 'GET')
+      this.#byExchange.set(exchange.request.exchange, conversation);
     this.#byKey.set(key, conversation);
     return conversation;
   }
@@ -174,7 +176,8 @@ export class Traffic implements Check {
   #readHandshake({ envelope, from, exchange }: Message, call: Call): void {
     const asking = call.exchange;
     if (envelope.type === 'request' && from === 'client') {
-      if (!asking.carrier) this.#byExchange.set(asking, { handshake: call, isComplete: false });
+      if (!asking.carrier)
+        this.#byExchange.set(asking.request.exchange, { handshake: call, isComplete: false });
       // A second initialize changes nothing unless the server accepts it.
       else if (!this.conversationOf(asking).handshakeResult) this.conversationOf(asking).handshake = call;
     } else if (envelope.type === 'result' && from === 'server') {
@@ -187,7 +190,7 @@ export class Traffic implements Check {
         ALL_MESSAGES.isMet(asking) && (session !== undefined || !asking.request.isObserved);
       this.#byKey.set(session, conversation);
       // After a redirect, the answer comes on another exchange.
-      this.#byExchange.set(exchange, conversation);
+      this.#byExchange.set(exchange.request.exchange, conversation);
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Side } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Call, Exchange, Message } from '../../model/exchanges/exchange';
+import { IndexMap } from '../../model/index-map';
 import type { Action } from '../../model/operations/action';
 import { whyUndelivered } from '../../model/operations/delivery';
 import type { Moment, Operation } from '../../model/operations/operation';
@@ -20,7 +21,7 @@ function noteExpiry(operation: Operation | undefined, wasOpen: Question | undefi
 /** Reads one MCP connection, and hands each message to the operation that it is about. */
 export class McpReader implements Reader {
   readonly #context: ReaderContext;
-  readonly #readers = new Map<Operation, OperationReader>();
+  readonly #readers = new IndexMap<OperationReader>();
   /** The operations that were not seen to have ended since they were last read. */
   readonly #running = new Set<Operation>();
   /** The server's questions, by the exchange that carries the answer. */
@@ -45,6 +46,7 @@ export class McpReader implements Reader {
     const question = call.operation?.openQuestion;
     const state = this.#readerOf(call.operation)?.answer(message, call);
     noteExpiry(call.operation, question);
+    if (call.operation?.state === 'completed') this.#running.delete(call.operation);
     return { state, isError: envelope.type === 'error' || envelope.result.get('isError').value === true };
   }
 
@@ -162,9 +164,9 @@ export class McpReader implements Reader {
 
   #readerOf(operation: Operation | undefined): OperationReader | undefined {
     if (!operation) return undefined;
-    this.#running.add(operation);
-    let reader = this.#readers.get(operation);
-    if (!reader) this.#readers.set(operation, (reader = new OperationReader(operation)));
+    if (operation.state !== 'completed') this.#running.add(operation);
+    let reader = this.#readers.get(operation.ordinal);
+    if (!reader) this.#readers.set(operation.ordinal, (reader = new OperationReader(operation)));
     return reader;
   }
 }

@@ -4,6 +4,7 @@ import { unpadded } from '../../capture/masking/stand-ins';
 import type { RequestRecord } from '../../capture/records';
 import type { Json } from '../../json/json';
 import type { Exchange, Message } from '../../model/exchanges/exchange';
+import { IndexMap } from '../../model/index-map';
 import type { Operation } from '../../model/operations/operation';
 import { isUnfinished } from '../../model/operations/states';
 import { oneLine } from '../../model/phrases';
@@ -26,7 +27,7 @@ export class McpTapObserver implements TapObserver {
   readonly #live: LiveConnection;
   readonly #operations: Operation[] = [];
   /** The exchange of each operation's latest round. */
-  readonly #latestCalls = new Map<Operation, number>();
+  readonly #latestCalls = new IndexMap<number>();
   /** The ids of the GETs that asked for an event stream. */
   #streams: number[] = [];
 
@@ -55,7 +56,7 @@ export class McpTapObserver implements TapObserver {
     const operation =
       envelope?.type === 'request' ? this.#operationFor(envelope.method, envelope.params) : undefined;
     if (envelope?.type === 'request' && envelope.method === operation?.method)
-      this.#latestCalls.set(operation, request.exchange);
+      this.#latestCalls.set(operation.ordinal, request.exchange);
     return { carrier: request.carrier ?? this.#streamFor(request), operation };
   }
 
@@ -73,7 +74,7 @@ export class McpTapObserver implements TapObserver {
   }
 
   controllerOf(operation: Operation, cancelInTap?: CancelInTap): OperationController | undefined {
-    const call = this.#live.recorder.model.exchanges.get(this.#latestCalls.get(operation))?.call;
+    const call = this.#live.recorder.model.exchanges.get(this.#latestCalls.get(operation.ordinal))?.call;
     return call && cancelInTap && tappedCancel(this.#live, operation, call, cancelInTap);
   }
 
@@ -100,7 +101,7 @@ export class McpTapObserver implements TapObserver {
     const earlier =
       taskId === undefined
         ? (isRetry(params) ? this.#operations : []).findLast(isEarlierRound)
-        : model.tasks.latest(taskId, (operation) => this.#latestCalls.has(operation));
+        : model.tasks.latest(taskId, ({ ordinal }) => this.#latestCalls.has(ordinal));
     if (!earlier) this.#operations.push(this.#live.beginOperation(method, title));
     return earlier ?? this.#operations.at(-1);
   }

@@ -88,6 +88,8 @@ export interface Call {
   answered: boolean;
   /** It was answered with a result at least once. */
   hasResult?: boolean;
+  /** Further answers are not held to its method's schema: it has had one, or shares its id with an open call. */
+  skipsAnswers?: boolean;
 }
 
 export interface Message extends Moment {

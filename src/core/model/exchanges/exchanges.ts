@@ -1,8 +1,9 @@
 import { accessStatus } from '../../capture/headers';
 import type { CaptureRecord, CloseRecord, RequestRecord, Timed } from '../../capture/records';
+import { IndexMap } from '../index-map';
 import type { Action } from '../operations/action';
 import type { Operation } from '../operations/operation';
-import { isOnChannel, isStream, type Exchange } from './exchange';
+import { isOnChannel, isStream, type Call, type Exchange } from './exchange';
 import { ExchangeReader } from './exchange-reader';
 import type { ExchangeContext } from './frame-reader';
 
@@ -10,7 +11,8 @@ type Progress = Extract<CaptureRecord, { type: 'response' | 'chunk' | 'accept' |
 
 /** Every exchange, with a reader for each that is still open. */
 export class Exchanges {
-  readonly #all = new Map<number, Exchange>();
+  readonly #all: Exchange[] = [];
+  readonly #byId = new IndexMap<Exchange>();
   readonly #byConnection = new Map<string, Exchange[]>();
   readonly #open = new Map<number, ExchangeReader>();
   /** By the id of a carrier: the exchanges whose answers are to come on it. */
@@ -19,7 +21,7 @@ export class Exchanges {
   readonly denied = new Set<Exchange>();
 
   get(id: number | undefined): Exchange | undefined {
-    return this.#all.get(id ?? -1);
+    return this.#byId.get(id);
   }
 
   values(): Iterable<Exchange> {
@@ -32,11 +34,11 @@ export class Exchanges {
 
   /** Those that were added after the first `count`. */
   from(count: number): Exchange[] {
-    return count < this.#all.size ? [...this.#all.values()].slice(count) : [];
+    return this.#all.slice(count);
   }
 
   get open(): Exchange[] {
-    return Array.from(this.#open.keys(), (id) => this.#all.get(id)!);
+    return Array.from(this.#open.keys(), (id) => this.#byId.get(id)!);
   }
 
   pendingText(id: number): string | undefined {
@@ -69,8 +71,18 @@ export class Exchanges {
       eventCount: 0,
       firstRow,
       lastRow: firstRow,
+      // What most exchanges come to have is there from the start, so that they share one compact layout.
+      call: undefined,
+      response: undefined,
+      responseType: undefined,
+      unread: undefined,
+      firstByteAt: undefined,
+      replyRow: undefined,
+      lastMessageRow: undefined,
+      close: undefined,
     };
-    this.#all.set(request.exchange, exchange);
+    this.#all.push(exchange);
+    this.#byId.set(request.exchange, exchange);
     if (!this.#byConnection.get(request.connection)?.push(exchange))
       this.#byConnection.set(request.connection, [exchange]);
     if (operation) operation.wasSent = true;
@@ -94,6 +106,12 @@ export class Exchanges {
     if (exchange && [401, 403].includes(accessStatus(exchange))) this.denied.add(exchange);
     // A tapped client's connection stays open after a frame that is too large, but no more answers are read from it.
     if (record.type === 'close' || this.get(record.exchange)?.isPartlyRead) this.#concludeAwaiting(record);
+  }
+
+  /** A call that has its answer no longer needs its reader. */
+  noteAnswer({ exchange }: Call): void {
+    if (exchange.call?.answered && exchange.carrier)
+      this.#awaiting.get(exchange.carrier.request.exchange)?.delete(exchange);
   }
 
   #close(close: Timed<CloseRecord>): void {

@@ -41,6 +41,8 @@ const isCancel = ({ kind }: Action): boolean => kind === 'cancel';
 
 /** One thing that was asked for, however many requests it takes. */
 export class Operation {
+  /** Its place among the capture's operations, from 0. */
+  ordinal = 0;
   /** Every state that it has been in, in order. */
   trail: Step[];
   readonly actions: Action[] = [];
@@ -129,7 +131,7 @@ export class Operation {
     if (isFinal(this.state)) return;
     if (state === this.state) this.trail.at(-1)!.word ??= word;
     // The first push would make room for sixteen more steps, and most trails end at three.
-    else if (this.trail.length < SHORT_TRAIL) this.trail = this.trail.concat({ state, at, word });
+    else if (this.trail.length < SHORT_TRAIL) this.trail = this.trail.concat([{ state, at, word }]);
     else this.trail.push({ state, at, word });
     if (!isWaiting(state)) this.questions = [];
   }

@@ -117,11 +117,22 @@ export class Payloads {
   }
 
   async caption(row: number): Promise<Caption> {
-    const { rows } = this.model;
-    const kept = rows.captions.get(row);
-    if (kept) return kept;
+    const atHand = this.captionAtHand(row);
+    if (atHand) return atHand;
     const { frame, decoded } = (await this.read(row))!;
-    return frameCaption(frame, decoded, rows.classOf(row), this.protocolOf(row));
+    return frameCaption(frame, decoded, this.model.rows.classOf(row), this.protocolOf(row));
+  }
+
+  /** A row's caption, unless its bytes must be waited for. For a small message, that takes longer than parsing it. */
+  captionAtHand(row: number): Caption | undefined {
+    const { rows } = this.model;
+    const [kept, rowClass] = [rows.captions.get(row), rows.classOf(row)];
+    if (kept || rowClass.item) return kept;
+    const bytes = this.bodyOf(row)?.view(rows.start(row), rows.size(row));
+    if (!bytes) return undefined;
+    const { exchange, from, framing } = rowClass;
+    const frame = frameOf(exchange!, from!, framing!, bytes);
+    return frameCaption(frame, contentsOf(frame, exchange!, from!)[0]!, rowClass, this.protocolOf(row));
   }
 
   protocolOf(row: number): Protocol | undefined {

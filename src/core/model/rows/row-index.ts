@@ -2,6 +2,7 @@ import type { Header, Side } from '../../capture/records';
 import type { RowFraming } from '../exchanges/frame-contents';
 import type { Connection } from '../connection';
 import type { Call, Exchange } from '../exchanges/exchange';
+import { IndexMap } from '../index-map';
 import type { Intervention } from '../interventions/intervention';
 import type { Operation } from '../operations/operation';
 import { isWaiting, type State } from '../operations/states';
@@ -97,7 +98,7 @@ export class RowIndex {
   /** The HTTP headers of each delivery to a webhook. */
   readonly headers = new Map<number, Header[]>();
   /** By the row of each request, and by that of its first answer. */
-  readonly calls = new Map<number, Call>();
+  readonly calls = new IndexMap<Call>();
   /** The requests that have had no answer. */
   readonly unanswered = new Set<Call>();
   /** The rows inside runs. Each is followed by a row like it that was read in full. */
@@ -199,20 +200,20 @@ interface OperationPlace {
 
 /** Keeps each operation's first row, and the row that caused its present state. */
 class OperationRows {
-  readonly #places = new Map<Operation, OperationPlace>();
+  readonly #places = new IndexMap<OperationPlace>();
   /** Counts the rows that involve the user: a question, an action, or a change of state that follows an action. */
   interactions = 0;
 
   /** A frame is read, and so may change the state, just before it gets its row. Any other row comes first. */
   add(operation: Operation, row: number, at: number, { kind, framing }: RowClass): void {
     const { trail, actions } = operation;
-    const place = this.#places.get(operation);
+    const place = this.#places.get(operation.ordinal);
     if (kind === 'action') this.interactions++;
     if (!place) {
       operation.firstRow = row;
       // A call is timed from its first request, so that its card, its lane and its rows agree.
       trail[0]!.at = Math.min(at, trail[1]?.at ?? at);
-      this.#places.set(operation, { lastRow: row, stateRow: row, steps: trail.length });
+      this.#places.set(operation.ordinal, { lastRow: row, stateRow: row, steps: trail.length });
       return;
     }
     if (place.steps < trail.length) {
@@ -225,7 +226,7 @@ class OperationRows {
 
   /** If no row caused the present state, this is the operation's last row before it. */
   stateRowOf(operation: Operation): number | undefined {
-    const place = this.#places.get(operation);
+    const place = this.#places.get(operation.ordinal);
     return place && (place.steps < operation.trail.length ? place.lastRow : place.stateRow);
   }
 }

@@ -8,10 +8,12 @@ import type {
   TapNames,
 } from '../../capture/records';
 import { decodeUtf8 } from '../../framing/bytes';
-import { envelopeIn } from '../../framing/decode';
+import { parseAhead } from '../../framing/decode';
+import { readEnvelope } from '../../framing/json-rpc';
 import { extended } from '../../json/values';
 import { isOnChannel, type Message } from '../../model/exchanges/exchange';
 import { grpcFor } from '../../model/exchanges/grpc';
+import { IndexMap } from '../../model/index-map';
 import type { Operation } from '../../model/operations/operation';
 import type { Recorder } from '../transport/recorder';
 import type { OperationController } from './driver';
@@ -28,14 +30,19 @@ interface TrafficSource extends TapNames {
   blindSpots?: BlindSpot[];
 }
 
+/** `wire` is the number by which a tap knows it. */
+type WireRequest = RequestRecord & { wire?: number };
+
+const withoutWire = ({ wire: _wire, ...request }: WireRequest): RequestRecord => request;
+
 /** Records another client's traffic with one server, and adds the facts that a driver records with its own. */
 export class TrafficRecorder {
   readonly live: LiveConnection;
   readonly #observers: Map<ProtocolId | undefined, TapObserver>;
   /** Maps the source's exchange ids to the capture's. */
-  readonly #exchanges = new Map<number, number>();
+  readonly #exchanges = new IndexMap<number>();
   /** Maps the capture's exchange ids to the numbers by which the tap knows them. */
-  readonly #wires = new Map<number, number>();
+  readonly #wires = new IndexMap<number>();
 
   constructor(recorder: Recorder, protocols: ProtocolModules, { address, ...source }: TrafficSource) {
     const options = { headers: [], pins: {}, ...source, isObserved: true };
@@ -73,16 +80,17 @@ export class TrafficRecorder {
     return controllers.find(Boolean);
   }
 
-  #seeRequest({ wire, ...seen }: RequestRecord & { wire?: number }, bytes: Uint8Array): void {
+  #seeRequest(given: WireRequest, bytes: Uint8Array): void {
+    const seen = 'wire' in given ? withoutWire(given) : given;
     const { recorder, connection } = this.live;
     const exchange = recorder.next('exchange');
     this.#exchanges.set(seen.exchange, exchange);
-    if (seen.method !== 'SEND') this.#wires.set(exchange, wire ?? seen.exchange);
-    const carrier = this.#exchanges.get(seen.carrier ?? -1);
+    if (seen.method !== 'SEND') this.#wires.set(exchange, given.wire ?? seen.exchange);
+    const carrier = this.#exchanges.get(seen.carrier);
     const request: RequestRecord = extended(seen, {
       exchange,
       carrier,
-      follows: this.#exchanges.get(seen.follows ?? -1),
+      follows: this.#exchanges.get(seen.follows),
       probe: seen.probe ?? recorder.model.exchanges.get(carrier)?.request.probe,
       connection: connection.id,
       cause: {},
@@ -91,7 +99,8 @@ export class TrafficRecorder {
     if (request.probe !== undefined) return recorder.record(request, bytes);
     const body =
       grpcFor(request)?.messageFrame({ ...request, from: 'client' }, bytes).text ?? decodeUtf8(bytes);
-    const observed = { request, body, envelope: envelopeIn(body) };
+    const json = parseAhead(body);
+    const observed = { request, body, envelope: json && readEnvelope(json) };
     for (const [protocol, observer] of this.#observers) {
       const attribution = observer.attribute(observed);
       if (!attribution) continue;

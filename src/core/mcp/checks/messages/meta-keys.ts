@@ -61,8 +61,9 @@ export const META_KEYS: McpRuleSet = {
   create: ({ report }) => ({
     payload(payload) {
       const { kind, method, json, message, revision } = payload;
-      // Most notifications of a flood end here.
-      if (kind === 'params' && asObject(json.value)._meta === undefined) return;
+      // Most messages end here.
+      const holdsOthers = kind === 'result' && (method === 'server/discover' || listOf(method));
+      if (!holdsOthers && asObject(json.value)._meta === undefined) return;
       if (revision < JUNE_2025 || kind === 'error') return;
       if (kind === 'result' && method === 'server/discover') {
         const extensions = json.get('capabilities').get('extensions');

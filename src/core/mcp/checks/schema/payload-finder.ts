@@ -21,8 +21,6 @@ export class PayloadFinder implements Check {
   readonly #context: McpCheckContext;
   readonly #hooks: ((payload: Payload) => void)[];
   readonly #unanswered = new BoundedMap<Call>(MAX_OPEN);
-  /** Calls whose answers are not checked: they have had one already, or share their id with an open call. */
-  readonly #skipped = new WeakSet<Call>();
   /** The call that started each task whose outcome is still to come. */
   readonly #tasks = new BoundedMap<Call>(MAX_OPEN);
   /** Channels that have served a request of 2026-07-28, whose notifications name no revision. */
@@ -42,7 +40,7 @@ export class PayloadFinder implements Check {
       if (call) this.#noteRequest(message, call);
       this.#readParams(message, envelope.method, envelope.params);
     } else if (call && this.#answers(message, envelope.id, call)) {
-      this.#skipped.add(call);
+      call.skipsAnswers = true;
       if (envelope.type === 'result') return this.#readResult(message, call, envelope.result);
       const revision = this.#revisionOf(message);
       if (revision)
@@ -68,13 +66,13 @@ export class PayloadFinder implements Check {
     // A POST's answer comes in its own response, whatever its id.
     if (from === 'client' && !exchange.carrier) return;
     const key = `${from} ${scopedKey(exchange, call.id)}`;
-    if (this.#unanswered.get(key)?.answered === false) this.#skipped.add(call);
+    if (this.#unanswered.get(key)?.answered === false) call.skipsAnswers = true;
     else this.#unanswered.set(key, call);
   }
 
   /** Whether this response is certainly the call's first answer. */
   #answers({ exchange }: Message, id: Json, call: Call): boolean {
-    if (this.#skipped.has(call) || idText(id) !== idText(call.id)) return false;
+    if (call.skipsAnswers || idText(id) !== idText(call.id)) return false;
     if (call.exchange === exchange || exchange.call === call) return true;
     // With no session, the ids of several clients are mixed.
     return !exchange.request.isObserved || sessionKey(exchange) !== '';

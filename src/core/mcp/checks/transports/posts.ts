@@ -5,6 +5,7 @@ import { isResponse } from '../../../framing/json-rpc';
 import { ALL_HEADERS, REQUEST_HEADERS, TIMES } from '../../../model/checks/evidence';
 import { requestPlace, type Rule } from '../../../model/checks/rule';
 import { isStream, isSuccess, type Call, type Exchange } from '../../../model/exchanges/exchange';
+import { IndexMap } from '../../../model/index-map';
 import type { Moment } from '../../../model/operations/operation';
 import { duration } from '../../../model/phrases';
 import { MODERN_REVISION } from '../../revisions';
@@ -58,8 +59,8 @@ export const acceptedTypes = (exchange: Exchange): readonly string[] =>
 export const POSTS: McpRuleSet = {
   rules: [ACCEPT, REPLY_TYPE, ACCEPTED],
   create({ report, traffic }) {
-    /** The POSTs that hold messages, and whether all of those are notifications or responses. */
-    const isOneWay = new WeakMap<Exchange, boolean>();
+    /** By the id of a POST that holds messages: whether all of them are notifications or responses. */
+    const oneWay = new IndexMap<boolean>();
 
     const wantsNoAnswer = (decoded: Decoded, exchange: Exchange): boolean =>
       decoded.type === 'message' &&
@@ -90,11 +91,11 @@ export const POSTS: McpRuleSet = {
       clientFrame({ contents, exchange }) {
         if (!isStreamablePost(exchange) || !contents.some(({ type }) => type === 'message')) return;
         const wantsAnswer = contents.some((decoded) => !wantsNoAnswer(decoded, exchange));
-        isOneWay.set(exchange, !wantsAnswer);
+        oneWay.set(exchange.request.exchange, !wantsAnswer);
       },
       response(exchange) {
         const status = statusOf(exchange);
-        if (!isOneWay.get(exchange) || !isSuccess(exchange) || status === 202) return;
+        if (!oneWay.get(exchange.request.exchange) || !isSuccess(exchange) || status === 202) return;
         const text = `A notification or a response got ${status}, where 202 is required.`;
         if (traffic.isAtEndpoint(exchange)) report(ACCEPTED, text, requestPlace(exchange, 'server'));
       },
@@ -102,10 +103,11 @@ export const POSTS: McpRuleSet = {
       closed(exchange) {
         const { call, bodyStart, lastRow: row } = exchange;
         const status = statusOf(exchange);
-        if (!isOneWay.has(exchange) || !(traffic.isAtEndpoint(exchange) || status === 406)) return;
+        const isOneWay = oneWay.get(exchange.request.exchange);
+        if (isOneWay === undefined || !(traffic.isAtEndpoint(exchange) || status === 406)) return;
         checkAccept(exchange);
         if (call && isSuccess(exchange)) checkReplyType(exchange, call);
-        if (isOneWay.get(exchange) && status === 202 && bodyStart !== '')
+        if (isOneWay && status === 202 && bodyStart !== '')
           report(ACCEPTED, 'The 202 has a body, where none is allowed.', { row, exchange, from: 'server' });
       },
     };

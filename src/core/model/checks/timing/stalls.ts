@@ -55,6 +55,7 @@ export class Stalls {
   }
 
   row({ operation, exchange, from, kind, state }: RowClass): void {
+    if (operation?.state === 'completed') return void this.#waits.delete(operation);
     if (!operation || !exchange || kind !== 'request') return;
     if (from === 'server') {
       if (state && isWaiting(state) && !this.#waits.has(operation)) this.#looseQuestions.add(operation);
