@@ -85,6 +85,22 @@ const commonJsFolder: Plugin = {
   },
 };
 
+/** The tokenizer's vocabulary is a list of 200,000 literals. One string that is split loads several times faster. */
+const packedVocabulary: Plugin = {
+  name: 'packed-vocabulary',
+  apply: 'build',
+  load: {
+    filter: { id: /gpt-tokenizer\/esm\/bpeRanks\/o200k_base\.js$/ },
+    async handler() {
+      const { default: tokens } = await import('gpt-tokenizer/bpeRanks/o200k_base');
+      const fits = (token: unknown): token is string => typeof token === 'string' && !token.includes('~');
+      const packed = tokens.map((token) => (fits(token) ? token : '')).join('~');
+      const others = Object.fromEntries([...tokens.entries()].filter(([, token]) => !fits(token)));
+      return `export default Object.assign(${JSON.stringify(packed)}.split('~'), ${JSON.stringify(others)});`;
+    },
+  },
+};
+
 /** The command's usual jobs, each with the modules that it loads. */
 const JOBS = {
   start: /src\/cli\/main\.ts$/,
@@ -169,6 +185,7 @@ export default defineConfig({
     contentSecurityPolicy,
     publishedTypes,
     commonJsFolder,
+    packedVocabulary,
     reportLostChunks("self.dispatchEvent(new Event('vite:preloadError'))"),
   ],
   // Module workers can split their code, which keeps the demo out of the first load.
@@ -177,6 +194,7 @@ export default defineConfig({
     plugins: () => [
       reportLostChunks("self.postMessage('vite:preloadError')"),
       fetchHelpersEarly,
+      packedVocabulary,
       ownCopy(/^zod\/mini$/, /core\/mcp\/checks/),
     ],
     rolldownOptions: {

@@ -10,6 +10,7 @@ import type { Operation } from '../../model/operations/operation';
 import { entriesIn, type Entry } from '../../model/review/entries';
 import type { Pause } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
+import { encodingFor } from './encoding';
 import { tokensIn, type Count } from './tokenizer';
 
 /** A tool, a skill, or what a server says of itself. */
@@ -67,17 +68,26 @@ function textOf({ kind, json }: Entry): string {
 
 async function countPage({ payloads }: EngineContext, page: CatalogPage, pause: Pause): Promise<PageTokens> {
   const { section, row, member } = page;
-  const count = async (text = ''): Promise<number> => (await tokensIn(text, pause)).tokens;
   const json = await payloads.result(row);
   if (!json) return { entries: [], isLast: false };
   const entries: PageTokens['entries'] = [];
-  for (const entry of entriesIn(json, member)) {
+  const listed = entriesIn(json, member).map((entry) => ({
+    entry,
+    whole: textOf(entry),
+    description: entry.description.string ?? '',
+    schema: written(entry.json.get('inputSchema')),
+  }));
+  const encoding = encodingFor(
+    listed.map(({ whole, description, schema }) => `${whole} ${description} ${schema}`).join(' '),
+  );
+  const count = async (text: string): Promise<number> => (await tokensIn(text, pause, encoding)).tokens;
+  for (const { entry, whole, description, schema } of listed) {
     entries.push({
       kind: entry.kind,
       name: entry.name,
-      tokens: await count(textOf(entry)),
-      description: await count(entry.description.string),
-      schema: await count(written(entry.json.get('inputSchema'))),
+      tokens: await count(whole),
+      description: await count(description),
+      schema: await count(schema),
       row,
       path: pathText(entry.json.path),
     });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { describe, expect, it } from 'vitest';
 import { startA2aAgent, startModernMcp } from '../../../../e2e/servers';
@@ -7,6 +8,7 @@ import { memoryPorts, startWorkspace } from '../../../../e2e/support/in-process/
 import { findingsOf, heard, talk, tool } from '../../../../e2e/support/transcripts/mcp-payloads';
 import { mcpMock, sendResult } from '../../../../e2e/support/wire';
 import { CHANGED, COLLISION } from '../../model/review/rules';
+import { partialEncoding } from './encoding';
 import { tokensIn } from './tokenizer';
 
 const count = (text) => tokensIn(text, async () => {});
@@ -21,6 +23,25 @@ describe('the tokenizer', () => {
 
   it('gives the same count in pieces as for the whole', async () => {
     expect((await count(ORDERS)).tokens).toBe(countTokens(ORDERS));
+  });
+
+  it('counts a text and its lines the same with only the tokens that may occur in it', () => {
+    const words = fc.constantFrom(
+      ' internationally',
+      '螺栓',
+      ' größe',
+      '😀',
+      '\uFEFFusing',
+      '\uD83D',
+      '~/',
+      '  \n',
+    );
+    const line = fc.array(fc.oneof(words, fc.string(), fc.string({ unit: 'binary' }), fc.lorem()));
+    const lines = fc.sample(line, { seed: 21, numRuns: 60 }).map((pieces) => pieces.join(''));
+    for (const group of [[ORDERS.slice(0, 500)], ['\uD83D\uD83D\uD83D\uD83D'], lines.slice(0, 5), lines]) {
+      const encoding = partialEncoding(group.join('\n'));
+      expect(group.map((text) => encoding.countTokens(text))).toEqual(group.map((text) => countTokens(text)));
+    }
   });
 
   it('takes a special token for text', async () => {

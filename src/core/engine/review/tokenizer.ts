@@ -1,5 +1,5 @@
-import { clearMergeCache, countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import type { Pause } from '../../net/ports/time-slices';
+import { encodingFor } from './encoding';
 
 /** Text is counted in pieces, so that a long run of one character costs no more than prose, and the engine can yield. */
 const PIECE_LENGTH = 2000;
@@ -24,16 +24,16 @@ function pieceAt(text: string, start: number): string {
   return UP_TO_BOUNDARY.exec(piece)?.[0] ?? piece.replace(/[\uD800-\uDBFF]$/, '');
 }
 
-export async function tokensIn(text: string, pause: Pause): Promise<Count> {
+export async function tokensIn(text: string, pause: Pause, encoding = encodingFor(text)): Promise<Count> {
   const stretch = Math.max(text.length / MAX_READ, 1);
   let [tokens, read] = [0, 0];
   for (let start = 0; start < text.length; start = Math.round(read * stretch)) {
     const piece = pieceAt(text, start);
-    tokens += countTokens(piece, AS_PLAIN_TEXT);
+    tokens += encoding.countTokens(piece, AS_PLAIN_TEXT);
     read += piece.length;
     await pause();
   }
   // The cache's keys are slices, which would keep a large text in memory.
-  if (text.length > 10 * PIECE_LENGTH) clearMergeCache();
+  if (text.length > 10 * PIECE_LENGTH) encoding.clearMergeCache();
   return { tokens: read && Math.round((tokens * text.length) / read), isSampled: stretch > 1 };
 }
