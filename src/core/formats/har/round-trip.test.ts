@@ -63,7 +63,7 @@ async function expectKept(channel, body, chunks, sizes) {
   ].map(([record, bytes]) => [{ ...record, at: 0 }, bytes]);
   const { observations } = await readRecording(split(await textOf(harText(INFO, streamOf(entries))), sizes));
   const hex = (bytes) => Buffer.from(bytes).toString('hex');
-  expect((await collect(observations)).map(({ bytes }) => hex(bytes))).toEqual(
+  expect((await collect(observations)).flat().map(({ bytes }) => hex(bytes))).toEqual(
     entries.map(([, bytes]) => hex(bytes)),
   );
 }
