@@ -1,13 +1,12 @@
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction } from 'idb';
-import type { SizedRecord } from '../core/capture/entries';
 import { isGrpc } from '../core/capture/headers';
 import { MAX_SERVERS_SEEN, type FingerprintStore } from '../core/engine/review/fingerprint-store';
 import { asArray } from '../core/json/values';
-import type { Store, StoredCapture } from '../core/workspace/store';
+import type { Store, StoredCapture, StoredRecord } from '../core/workspace/store';
 
 interface Schema extends DBSchema {
   captures: { key: string; value: StoredCapture };
-  batches: { key: [capture: string, index: number]; value: SizedRecord[] };
+  batches: { key: [capture: string, index: number]; value: StoredRecord[] };
   segments: { key: [capture: string, index: number]; value: Uint8Array };
   /**
    * A draft's key is a string. Fingerprints and some captures share the store under keys that are arrays, since a store of their own
@@ -54,7 +53,7 @@ type Transaction = IDBPTransaction<Schema, typeof CAPTURE_STORES, 'readwrite'>;
 const asideKey = (id: string): string[] => ['capture', id];
 
 /** Release 0.1.0 does not know these. It would miscount an intervention's bytes, and then write over the capture. */
-const isBeyondFirstRelease = ([record]: SizedRecord): boolean =>
+const isBeyondFirstRelease = ([record]: StoredRecord): boolean =>
   record.type === 'intervention' ||
   (record.type === 'request' && isGrpc(record.headers)) ||
   (record.type === 'connection' && record.appOf !== undefined);
@@ -84,7 +83,7 @@ async function putParts(
   transaction: Transaction,
   id: string,
   index: number,
-  batch: SizedRecord[],
+  batch: StoredRecord[],
   segments: Map<number, Uint8Array>,
 ): Promise<void> {
   await Promise.all([

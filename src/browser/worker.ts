@@ -40,6 +40,8 @@ const workspace = new Workspace({
   clock,
   store,
   prescan,
+  // The built script's name has a hash of it, and so of the names of all that it loads.
+  build: import.meta.env.DEV ? undefined : location.pathname,
   fingerprints: fingerprintStore,
   tab: { get: () => tabCopy, set: (copy) => ((tabCopy = copy), saveTabCopy?.(copy)) },
   changes: shared.changes,

@@ -64,8 +64,7 @@ export class Transcript {
   }
 
   /** An engine that has read it all, and has no network. */
-  async read() {
-    const engine = createEngine({ networks: { direct: {} }, clock });
+  async read(engine = createEngine({ networks: { direct: {} }, clock })) {
     onTestFinished(() => engine.hangUp());
     const { blindSpots = [] } = this.options;
     await engine.load({ type: 'traffic', blindSpots, remarks: [], observations: [this.#observations] });

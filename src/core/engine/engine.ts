@@ -1,5 +1,6 @@
 import { Capture } from '../capture/capture';
 import type { Hubs } from '../intercept/hubs';
+import type { Stretches } from '../model/exchanges/stretches';
 import { Model } from '../model/model';
 import { Payloads } from '../model/rows/payloads';
 import type { Clock, Networks } from '../net/ports';
@@ -73,9 +74,10 @@ export function createEngine(
   { networks, clock, fingerprints, hubs = () => undefined, isChecked = true }: Ports,
   capture = new Capture(),
   changes = new Changes(),
+  stretches?: Stretches,
 ): Engine {
   const protocols = new ProtocolLoader();
-  const model = new Model(protocols.modules, { isChecked });
+  const model = new Model(protocols.modules, { isChecked, stretches });
   const recorder = new Recorder(capture, model, networks, clock);
   const context: EngineContext = {
     capture,

@@ -29,5 +29,7 @@ export interface FrameSink {
 
 export interface Framer {
   push(bytes: Uint8Array): void;
+  /** Passes over whole frames, just after the end of one. */
+  skip?(length: number): void;
   end(): void;
 }

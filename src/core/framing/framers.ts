@@ -50,6 +50,10 @@ class LineFramer implements Framer {
     this.#lines.push(bytes);
   }
 
+  skip(length: number): void {
+    this.#lines.skip(length);
+  }
+
   end(): void {
     this.#isCutShort = true;
     this.#lines.flush();

@@ -48,6 +48,12 @@ export class LineSplitter {
     this.#split(hasLateLf ? chunk.subarray(1) : chunk);
   }
 
+  /** Passes over whole lines. */
+  skip(length: number): void {
+    this.#received += length;
+    this.#lineStart += length;
+  }
+
   /** Ends the pending line where it stands. */
   flush(): void {
     if (this.#pieces.length > 0) this.#emitPieces(this.#received);

@@ -33,6 +33,10 @@ export class SseParser implements Framer {
     this.#lines.push(bytes);
   }
 
+  skip(length: number): void {
+    this.#lines.skip(length);
+  }
+
   end(): void {
     this.flush(this.#lastType);
   }

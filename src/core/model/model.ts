@@ -7,6 +7,7 @@ import { Connection } from './connection';
 import { ConnectionReader } from './connection-reader';
 import type { Message } from './exchanges/exchange';
 import { Exchanges } from './exchanges/exchanges';
+import type { Stretches } from './exchanges/stretches';
 import { MAY_BE_LOG } from './exchanges/unreadable-answer';
 import type * as tapping from './interventions';
 import { ACTION_LABELS, settle, type Action } from './operations/action';
@@ -48,7 +49,7 @@ export class Model {
   /** A model whose findings nobody will ask for can go without checks. All else in it is the same. */
   constructor(
     readonly protocols: Protocols & { tapping?: typeof tapping },
-    readonly options = { isChecked: true },
+    readonly options: { isChecked: boolean; stretches?: Stretches | undefined } = { isChecked: true },
   ) {}
 
   get findings(): Findings {
@@ -222,6 +223,7 @@ export class Model {
     this.exchanges.add(request, body, this.operations.get(operation), this.actions.get(action), {
       rows: this.rows,
       pauses: this.#pauses,
+      stretches: this.options.stretches,
       connection,
       protocol: request.protocol && this.protocols[request.protocol],
       reader: readAs && readers.reader(readAs),

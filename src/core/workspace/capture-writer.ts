@@ -7,6 +7,7 @@ import { segmentOf } from '../capture/segment-store';
 import type { Engine } from '../engine/engine';
 import { sleep, type Clock } from '../net/ports';
 import { LookBack } from './look-back';
+import type { RunIndex } from './run-index';
 import { whyNotKept, type StoreAppend, type Store, type StoredCapture } from './store';
 import type { TrueValues } from './true-values';
 
@@ -25,6 +26,7 @@ interface WriterParts {
   prescan: Prescan | undefined;
   capture: Capture;
   engine: Engine;
+  runIndex: RunIndex;
   trueValues: TrueValues;
   /** Called once the store has the stand-ins that they belong to. */
   saveTrueValues(): void;
@@ -181,7 +183,7 @@ export class CaptureWriter {
   }
 
   async #nextAddition(): Promise<StoreAppend> {
-    const { engine, clock } = this.#parts;
+    const { engine, clock, runIndex } = this.#parts;
     const { stored } = this;
     const before = this.#mask.done;
     const { records, segments: indexes, replacements } = await this.#mask.step();
@@ -215,7 +217,8 @@ export class CaptureWriter {
         ),
       ),
     };
-    return { capture, batch: records, segments };
+    const isMasked = [...indexes].some((index) => this.#mask.changes(index));
+    return { capture, batch: runIndex.addTo(records, before.records, isMasked), segments };
   }
 
   #keepTrueValues(first: number, records: SizedRecord[], replacements: Replacement[]): void {

@@ -52,7 +52,8 @@ export class LookBack {
       this.#wanted = 0;
     }
     const { batch, record, end } = this.#pass;
-    const stored = await store.batch(id, batch);
+    // Without the index of its runs, which would not hold for bytes that are masked anew.
+    const stored = (await store.batch(id, batch)).map(([masked, length]): SizedRecord => [masked, length]);
     // The capture's own records will not do: after a reload they hold true values that may no longer be known as secret.
     const records = stored.map(([masked, length]): SizedRecord => [maskRecord(masked, secrets), length]);
     const { segments: changed, replacements } = await mask.stepBack(record, stored.length);

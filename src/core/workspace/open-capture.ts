@@ -9,6 +9,7 @@ import { createEngine, type Engine, type Ports } from '../engine/engine';
 import type { Recording } from '../formats/recording';
 import { randomId } from '../net/random-id';
 import { CaptureWriter } from './capture-writer';
+import { RunIndex } from './run-index';
 import type { Store, StoredCapture } from './store';
 import { TrueValues } from './true-values';
 
@@ -22,6 +23,8 @@ export interface WorkspacePorts extends Ports {
   store: Store;
   /** Takes a flood's search for secrets to another thread. */
   prescan?: Prescan;
+  /** Changes whenever the code does. Without it, no index is stored or used. */
+  build?: string | undefined;
   tab: { get(): TabCopy | undefined; set(copy: TabCopy | undefined): void };
   changes: Changes;
 }
@@ -67,18 +70,20 @@ export class OpenCapture {
   readonly numbering: Numbering;
   readonly #capture = new Capture();
   readonly #store: Store;
+  readonly #runIndex: RunIndex;
   readonly #trueValues: TrueValues;
   readonly #lock: Promise<(() => void) | undefined>;
 
   private constructor(
-    { store, prescan, tab, changes, ...ports }: WorkspacePorts,
+    { store, prescan, build, tab, changes, ...ports }: WorkspacePorts,
     stored: StoredCapture,
     lock: Promise<(() => void) | undefined>,
   ) {
     this.numbering = stored.numbering;
     this.#store = store;
     this.#lock = lock;
-    this.engine = createEngine(ports, this.#capture, changes);
+    const runIndex = (this.#runIndex = new RunIndex(this.#capture, build));
+    this.engine = createEngine(ports, this.#capture, changes, runIndex.stretches);
     const copy = tab.get();
     const trueValues = (this.#trueValues = new TrueValues(
       copy?.capture === stored.id ? copy.trueValues : undefined,
@@ -91,6 +96,7 @@ export class OpenCapture {
       },
       store,
       prescan,
+      runIndex,
       clock: ports.clock,
       capture: this.#capture,
       engine: this.engine,
@@ -177,18 +183,23 @@ export class OpenCapture {
   }
 
   async *#storedEntries(onProgress: (part: number) => void): AsyncGenerator<Entry> {
-    const [store, trueValues] = [this.#store, this.#trueValues];
+    const [store, trueValues, runIndex] = [this.#store, this.#trueValues, this.#runIndex];
     const { id, batchCount, size } = this.writer.stored;
     const batch = readingAhead((index) => store.batch(id, index), batchCount, READ_AHEAD);
     async function* records(): AsyncGenerator<SizedRecord> {
       for (let index = 0; index < batchCount; onProgress(++index / batchCount))
-        for (const [record, length] of await batch(index)) yield [trueValues.restore(record), length];
+        for (const stored of await batch(index)) {
+          const record = trueValues.restore(stored[0]);
+          runIndex.restore(record, stored);
+          yield [record, stored[1]];
+        }
     }
     const segment = async (index: number): Promise<Uint8Array> =>
       restoreSegment(await store.segment(id, index), index, trueValues.inBytes);
     // The size counts the records too, so the last few of these may not exist. Nothing asks for them.
     for await (const entry of entriesOf(records(), readingAhead(segment, segmentOf(size) + 1, READ_AHEAD))) {
       yield entry;
+      runIndex.stretches.clear();
       this.writer.markStored();
     }
   }

@@ -1,7 +1,16 @@
 /** Where captures and drafts are kept. The worker passes in IndexedDB. */
 import type { SizedRecord } from '../capture/entries';
 import type { Numbering } from '../capture/masking/numbering';
+import type { CaptureRecord } from '../capture/records';
 import type { ConnectionSecrets } from '../engine/connections/resume';
+import type { Stretch } from '../model/exchanges/stretches';
+
+/** A `SizedRecord`, perhaps with its part of the `RunIndex`. Release 0.1.0 does not look at that. */
+export type StoredRecord = [
+  record: CaptureRecord,
+  length: number,
+  index?: { build: string; stretches: Stretch[] },
+];
 
 export interface StoredCapture {
   id: string;
@@ -29,7 +38,7 @@ export interface StoredCapture {
 export interface StoreAppend {
   capture: StoredCapture;
   /** The batch whose number is one less than the capture's `batchCount`. */
-  batch: SizedRecord[];
+  batch: StoredRecord[];
   segments: Map<number, Uint8Array>;
 }
 
@@ -41,7 +50,7 @@ export interface Store {
   rewrite(id: string, index: number, batch: SizedRecord[], segments: Map<number, Uint8Array>): Promise<void>;
   amend(id: string, changes: Pick<StoredCapture, 'name' | 'remarks' | 'deletedAt'>): Promise<void>;
   remove(id: string): Promise<void>;
-  batch(id: string, index: number): Promise<SizedRecord[]>;
+  batch(id: string, index: number): Promise<StoredRecord[]>;
   segment(id: string, index: number): Promise<Uint8Array>;
   /** Only the tab that holds a capture's lock writes to it. Resolves to the unlock function, or `undefined` if another tab has it. */
   lock(id: string, patienceMs: number): Promise<(() => void) | undefined>;

@@ -134,10 +134,15 @@ export class CaptureMask {
   async segment(index: number): Promise<Uint8Array> {
     const size = this.done.bytes - index * SEGMENT_SIZE;
     const bytes = await this.#capture.segments.segment(index);
-    if (size >= SEGMENT_SIZE && !this.#patches.has(index) && !this.withholds(index)) return bytes;
+    if (size >= SEGMENT_SIZE && !this.changes(index)) return bytes;
     const masked = this.#patches.applied(bytes.slice(0, size), index, 'masked');
     this.#withheld.blank(masked, index);
     return masked;
+  }
+
+  /** Whether a segment's masked form may differ from its true one. */
+  changes(index: number): boolean {
+    return this.#patches.has(index) || this.withholds(index);
   }
 
   /** Whether a segment's masked form lacks bytes, which `unmasked` could not give back. */

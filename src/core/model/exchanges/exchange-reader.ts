@@ -17,6 +17,7 @@ import { frameOf } from './frame-contents';
 import { FrameReader, type ExchangeContext } from './frame-reader';
 import { grpc, grpcFor } from './grpc';
 import { MIN_RUN, RunReader } from './runs';
+import type { Stretch } from './stretches';
 import { Unread } from './unread';
 
 const EXCERPT_BYTES = 2000;
@@ -46,6 +47,10 @@ export class ExchangeReader {
   /** The frames of the chunk that is being cut. They are read together, since a run is known by its whole. */
   #arrived: Frame[] | undefined;
   #runs: RunReader | undefined;
+  /** The stretches of that chunk, if they are wanted. */
+  #found: Stretch[] | undefined;
+  /** How far the framer has got. */
+  #offset = 0;
   #unframedBytes = 0;
   #firstBytes: Uint8Array = NO_BYTES;
 
@@ -93,12 +98,14 @@ export class ExchangeReader {
       },
     };
     this.#framer = framing === 'grpc' ? grpc().startResponse(exchange, sink) : createFramer(framing, sink);
+    this.#offset = 0;
     this.#context.check?.response(exchange);
     if (framing === 'body' || framing === 'sse' || framing === 'grpc') return;
     this.#addRow(response.at, { kind: 'log' }, openCaption(exchange));
   }
 
-  receive({ at, isStderr, headers, intervention }: Timed<ChunkRecord>, bytes: Uint8Array): void {
+  receive(record: Timed<ChunkRecord>, bytes: Uint8Array): void {
+    const { at, isStderr, headers, intervention } = record;
     const exchange = this.#exchange;
     this.#frames.at = at;
     this.#frames.headers = headers;
@@ -115,15 +122,43 @@ export class ExchangeReader {
     this.#unframedBytes += bytes.length;
     if (this.#framer && this.#unframedBytes > LIMITS.frameBytes) this.#stopFraming(at);
     if (this.#framer && isText) exchange.unread!.receive(bytes, this.#context.rows.length);
+    this.#readChunk(record, bytes);
+  }
+
+  /** Passes over the stretches that are known, or else notes those that it finds. */
+  #readChunk(record: Timed<ChunkRecord>, bytes: Uint8Array): void {
+    const { stretches } = this.#context;
+    const [known, base] = [stretches?.get(record), this.#offset];
+    this.#found = stretches && !known && this.#framer?.skip ? [] : undefined;
+    for (const stretch of known ?? [])
+      this.#passOver(stretch, this.#cut(bytes.subarray(this.#offset - base, stretch.start - base)));
+    this.#readTogether(this.#cut(bytes.subarray(this.#offset - base)));
+    if (this.#found?.length) stretches!.set(record, this.#found);
+  }
+
+  #cut(bytes: Uint8Array): Frame[] {
     const arrived = (this.#arrived = []);
     this.#framer?.push(bytes);
     this.#arrived = undefined;
-    this.#readTogether(arrived);
+    this.#offset += bytes.length;
+    return arrived;
+  }
+
+  #passOver(stretch: Stretch, before: Frame[]): void {
+    const lead = before.at(-1)?.end === stretch.start ? before.splice(-2) : [];
+    this.#readTogether(before);
+    const length = this.#runReader.readStretch(lead, stretch);
+    this.#framer?.skip?.(length);
+    this.#offset += length;
   }
 
   #readTogether(frames: Frame[]): void {
-    if (frames.length >= MIN_RUN) (this.#runs ??= new RunReader(this.#frames, this.#framing)).read(frames);
+    if (frames.length >= MIN_RUN) this.#runReader.read(frames, this.#found);
     else for (const frame of frames) this.#frames.read(frame, 'server', this.#framing);
+  }
+
+  get #runReader(): RunReader {
+    return (this.#runs ??= new RunReader(this.#frames, this.#framing));
   }
 
   /** Gives up on a frame that is too large for a worker to parse. */

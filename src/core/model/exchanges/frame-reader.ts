@@ -17,6 +17,7 @@ import { frameCaption } from '../rows/captions';
 import type { RowIndex, RowKind } from '../rows/row-index';
 import { isHttpError, isSuccess, type Exchange, type Message } from './exchange';
 import { contentsOf, type RowFraming } from './frame-contents';
+import type { Stretches } from './stretches';
 import { followCarrier } from './unreadable-answer';
 
 export const LARGE_FRAME_BYTES = 32_768;
@@ -25,6 +26,8 @@ const NO_EVENTS: Frame['type'][] = ['comment', 'stderr', 'status'];
 export interface ExchangeContext {
   rows: RowIndex;
   pauses: Pauses;
+  /** Only for a capture that is stored. */
+  stretches: Stretches | undefined;
   connection: Connection;
   protocol: Protocol | undefined;
   reader: Reader | undefined;

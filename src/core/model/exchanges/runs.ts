@@ -10,6 +10,7 @@ import type { Repeat } from '../protocol';
 import type { Message } from './exchange';
 import { LARGE_FRAME_BYTES, type FrameReader, type Reading } from './frame-reader';
 import type { RowFraming } from './frame-contents';
+import { stretchesIn, type Stretch } from './stretches';
 
 interface Shape {
   template: Template;
@@ -66,13 +67,28 @@ export class RunReader {
     this.#framing = framing;
   }
 
-  read(frames: Frame[]): void {
+  /** Adds the stretches among them to `found`. A frame whose content the reader needs is in none. */
+  read(frames: Frame[], found: Stretch[] | undefined): void {
     for (let index = 0; index < frames.length;) {
       const run = this.#runAt(frames, index);
       if (run.length > 0) this.#readRun(run);
       else this.#readUnknown(frames[index]!);
+      if (run.length >= MIN_RUN) found?.push(...stretchesIn(run, ({ addsTo }) => addsTo === undefined));
       index += Math.max(run.length, 1);
     }
+  }
+
+  /** Reads the two frames before a stretch, and gives its own their rows if those agree. Returns how many bytes that covers. */
+  readStretch(lead: Frame[], { start, sizes }: Stretch): number {
+    const [earlier, reading] = lead.map((frame) => this.#frames.readRepeatable(frame, this.#framing));
+    if (!earlier || !reading || !haveSameFaults(reading, earlier)) return 0;
+    const frame: Frame = { type: lead[1]!.type, start, end: start, text: undefined };
+    for (const size of sizes) {
+      frame.start = frame.end;
+      frame.end += size;
+      this.#frames.repeat(reading, frame);
+    }
+    return frame.end - start;
   }
 
   /** The frames from `index` on, as far as they have known shapes. */
