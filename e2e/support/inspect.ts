@@ -9,12 +9,49 @@ const RULES = {
   light: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa'],
 };
 
+/**
+ * Runs in the page. Most of axe's time goes into blending colours, for each cell of each row anew. With this, a text
+ * passes at once if another has passed that has the same style and lies on the same layers of paint.
+ */
+function measureEachContrastOnce() {
+  const INK = [
+    'color',
+    '-webkit-text-fill-color',
+    '-webkit-text-stroke-width',
+    'text-shadow',
+    'font-size',
+    'font-weight',
+  ];
+  const PAINT = ['background-color', 'background-image', 'opacity', 'mix-blend-mode'];
+  const NO_PAINT = 'rgba(0, 0, 0, 0),none,1,normal';
+  const { commons, utils, _audit: audit } = window.axe;
+
+  const styleOf = (box, names) => names.map((name) => box.getComputedStylePropertyValue(name)).join();
+  const paintOf = utils.memoize((element) => styleOf(utils.getNodeFromTree(element), PAINT));
+  const layersOf = (elements) => elements.map(paintOf).filter((paint) => paint !== NO_PAINT);
+  const lineOf = (element) => (element ? [element, ...lineOf(element.parentElement)] : []);
+
+  const check = audit.checks['color-contrast'];
+  const { evaluate } = check;
+  const passed = new Set();
+  check.evaluate = function (element, options, box) {
+    const stacks = [lineOf(element), ...commons.dom.getTextElementStack(element)];
+    const look = JSON.stringify([styleOf(box, INK), stacks.map(layersOf)]);
+    if (passed.has(look)) return true;
+    const passes = evaluate.call(this, element, options, box);
+    // A text that is out of sight passes unmeasured.
+    if (passes && commons.dom.isVisibleOnScreen(element)) passed.add(look);
+    return passes;
+  };
+}
+
 /** Runs in the page, and hands back little: axe's whole report takes longer to write and carry than to make. */
 async function runAxe([scope, runOnly]) {
   await new Promise(requestAnimationFrame);
   // By default it also parses every style sheet anew, which none of these rules reads.
   const preload = { assets: ['media'] };
-  const options = { runOnly, preload, resultTypes: ['violations'], selectors: false };
+  // No frame has axe in it, so asking one only waits for an answer that never comes.
+  const options = { runOnly, preload, iframes: false, resultTypes: ['violations'], selectors: false };
   const { passes, incomplete, violations } = await window.axe.run(scope, options);
   return {
     passed: passes.length,
@@ -58,11 +95,14 @@ function cutOff() {
  */
 export async function inspect(page, state: string, ...parts) {
   const faults = await page.evaluate(cutOff);
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(`${AXE};0`);
+  const { hasAxe, isDark } = await page.evaluate(() => ({
+    hasAxe: 'axe' in window,
+    isDark: matchMedia('(prefers-color-scheme: dark)').matches,
+  }));
+  if (!hasAxe) await page.evaluate(`${AXE};(${String(measureEachContrastOnce)})()`);
   for (const part of parts) await part.evaluate((element, name) => (element.dataset.inspected = name), state);
   const scope = parts.length > 0 ? `[data-inspected="${state}"]` : 'html';
   // A change of theme repaints everything, so the theme in use goes first, and the other one stays on.
-  const isDark = await page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches);
   for (const colorScheme of isDark ? ['dark', 'light'] : ['light', 'dark'])
     faults.push(...(await violationsIn(page, scope, colorScheme)));
   expect.soft(faults, state).toEqual([]);
