@@ -12,6 +12,12 @@ import { LIVE, queryClient, traffic } from './query-client';
 
 /** How often the elapsed time of unfinished work is refreshed. */
 const CLOCK_TICK_MS = 125;
+const SLOW_TICK_MS = 1000;
+
+const REDUCED_MOTION = matchMedia('(prefers-reduced-motion: reduce)');
+
+/** Racing digits are motion too, and a flood leaves no time for them. */
+const tickMs = (): number => (REDUCED_MOTION.matches || traffic.isBusy ? SLOW_TICK_MS : CLOCK_TICK_MS);
 
 /**
  * Keeps showing the last answer while the next is on its way, so that nothing flickers. Row numbers and ids start
@@ -36,8 +42,7 @@ export function useEngine<T>(
     ...useCaptureQuery(key, ask),
     // The pane's error boundary shows the error.
     throwOnError: true,
-    refetchInterval: ({ state: { data } }) =>
-      data !== undefined && !!isTicking?.(data) && CLOCK_TICK_MS * (traffic.isBusy ? 8 : 1),
+    refetchInterval: ({ state: { data } }) => data !== undefined && !!isTicking?.(data) && tickMs(),
   }).data;
 }
 
