@@ -1,3 +1,5 @@
+import { CHUNK_MS } from '../../src/demo/agent/round';
+import { CATALOG_SEARCH_MS } from '../../src/demo/mcp/lookup-tools';
 import { expectNoMotion } from '../accessibility/attention';
 import { expect, test } from '../support/fixtures';
 import { inspect } from '../support/inspect';
@@ -11,18 +13,32 @@ const pane = (page, name) => page.getByRole('region', { name, exact: true });
 
 const pickServer = (app, name) => app.connections.getByRole('button', { name }).click();
 
-async function startNegotiating(app) {
+/**
+ * A search of the suppliers then lasts until it is cancelled, and the agent stops after its first words. Gives a
+ * function of the worker's, which has it say the rest at once.
+ */
+const takeOverPauses = (page) =>
+  page.workers()[0].evaluateHandle(
+    ([chunkMs, searchMs]) => {
+      const { setTimeout } = globalThis;
+      const { promise: resumed, resolve: resume } = Promise.withResolvers();
+      globalThis.setTimeout = (callback, ms, ...rest) => {
+        if (ms === chunkMs) return void resumed.then(() => setTimeout(callback));
+        return ms === searchMs ? undefined : setTimeout(callback, ms, ...rest);
+      };
+      return resume;
+    },
+    [CHUNK_MS, CATALOG_SEARCH_MS],
+  );
+
+/** Has the agent negotiate, and expects its question and the buttons in sight. */
+async function expectQuestionInLowWindow(app, resumeAgent) {
+  const size = app.page.viewportSize();
+  await app.page.setViewportSize({ width: 1024, height: 700 });
   await pickServer(app, /^pricing-agent/);
   await app.send();
   await app.row('SendStreamingMessage').first().dispatchEvent('click');
-}
-
-/** Waits for the agent's question, and expects it and its buttons in sight. */
-async function expectQuestionInLowWindow(app) {
-  const size = app.page.viewportSize();
-  await app.showOverview('Timeline');
-  await pickServer(app, /^pricing-agent/);
-  await app.page.setViewportSize({ width: 1024, height: 700 });
+  await resumeAgent.evaluate((resume) => resume());
   await app.expectState('input-required');
   for (const part of [
     app.card.getByRole('heading').first(),
@@ -54,9 +70,6 @@ async function audit(app) {
 
 async function holdStock(app) {
   const { page } = app;
-  await pickServer(app, /^quote-tools/);
-  await app.showOverview('Audit');
-  await expect(pane(page, 'Verdict')).toBeVisible();
   await app.call('hold_stock');
   await app.expectState('input-required');
   const holding = app.cardOf(await app.card.getAttribute('data-operation'));
@@ -121,10 +134,9 @@ test('the demo works with no server, and its screens are accessible', async ({ u
     await expect(ui.connections).toContainText('pricing-agent');
   });
 
-  // That takes eight seconds, which leaves time for the audit.
-  await startNegotiating(ui);
+  const resumeAgent = await takeOverPauses(page);
+  await test.step('its agent’s question fits a low window', () => expectQuestionInLowWindow(ui, resumeAgent));
   await test.step('it is audited, and breaks no rule', () => audit(ui));
-  await test.step('its agent’s question fits a low window', () => expectQuestionInLowWindow(ui));
   await test.step('it holds stock once that is approved', () => holdStock(ui));
   await test.step('its app runs, and asks before it calls', () => runApp(ui));
   await test.step('its tools are reviewed', async () => {

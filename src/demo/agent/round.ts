@@ -3,7 +3,7 @@ import type { ArtifactWriter, Publisher } from './publisher';
 import { aside, bargain, conclusion, question, survey, type Paragraph } from './script';
 import { describeTerms, revise, type Terms } from './terms';
 
-const CHUNK_MS = 180;
+export const CHUNK_MS = 180;
 const THREE_WORDS = /\s*(?:\S+\s*){1,3}/g;
 
 interface RoundSetup {

@@ -5,7 +5,7 @@ import type { Clock } from '../clock';
 import { PRICE_APP_URI } from './price-app';
 import { OrderLine, reportProgress, requireProduct } from './tool-helpers';
 
-const CATALOG_SEARCH_MS = 3000;
+export const CATALOG_SEARCH_MS = 3000;
 const CARRIERS = [
   { name: 'Road', unitCost: 0.35 },
   { name: 'Air', unitCost: 1.2 },
