@@ -1,27 +1,8 @@
 import { startA2aAgent, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { inspect } from '../support/inspect';
+import { breakQueries, mendQueries } from './break-queries';
 
 test.use({ withoutMonaco: true });
-
-/** Makes the worker fail the queries that `window.failing` lists, or spoils its answer about the newest card. */
-function breakQueries() {
-  // oxlint-disable-next-line typescript/unbound-method -- it is called with its worker
-  const post = Worker.prototype.postMessage;
-  Worker.prototype.postMessage = function (message, ...rest) {
-    const fails = window.failing?.includes(message.path?.at(-1));
-    post.call(this, fails ? { ...message, path: ['engine', 'broken'] } : message, ...rest);
-  };
-  const descriptor = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data');
-  Object.defineProperty(MessageEvent.prototype, 'data', {
-    get() {
-      const data = descriptor.get.call(this);
-      if (window.failing?.includes('the newest card') && data?.value?.cards?.[0])
-        data.value.cards[0].trail = [];
-      return data;
-    },
-  });
-}
 
 const PANE = 'This pane could not be shown';
 
@@ -58,11 +39,13 @@ async function failEachPart({ app, page }, id) {
       .poll(async () => Number(await app.timeline.getAttribute('aria-rowcount')))
       .toBeGreaterThan(rowsBefore);
     await expect(app.endpoint).toBeVisible();
-    if (failures.totals) await inspect(page, 'a failed part', said(failures.totals).locator('..'));
 
-    await page.evaluate(() => (window.failing = undefined));
+    await mendQueries(page);
+    for (const words of Object.values(failures))
+      await said(words).getByRole('button', { name: 'Try again' }).first().click();
+    // Other panes have failed with them.
     const retries = app.button('Try again');
-    for (let left = await retries.count(); left > 0; left--) await retries.first().click();
+    await retries.evaluateAll((buttons) => buttons.forEach((button) => button.click()));
     await expect(retries).toHaveCount(0);
     await expect(app.composer).toBeVisible();
     await app.expectState('completed');

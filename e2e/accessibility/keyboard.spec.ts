@@ -1,30 +1,9 @@
 import { startA2aAgent, startModernMcp } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { untilStored } from '../support/storage';
-
-const MOST_STOPS = 80;
+import { tabTo } from './tab-to';
 
 const tab = (page, name) => page.getByRole('tab', { name });
-
-/** Presses Tab until the control has the focus. Each stop on the way has to be in sight. */
-async function tabTo(control, key = 'Tab') {
-  const element = await control.elementHandle();
-  for (let stops = 0; stops < MOST_STOPS; stops++) {
-    const { isThere, unmarked } = await element.evaluate((wanted) => {
-      const focused = document.activeElement;
-      const isMarked =
-        focused === document.body ||
-        focused.closest('.monaco-editor') ||
-        // A form's field has its ring on the box around it.
-        [focused, focused.parentElement].some((box) => getComputedStyle(box).outlineStyle !== 'none');
-      return { isThere: focused === wanted, unmarked: isMarked ? '' : focused.outerHTML.slice(0, 100) };
-    });
-    if (stops > 0 && unmarked) throw new Error(`No focus ring on ${unmarked}`);
-    if (isThere) return expect(control).toBeInViewport();
-    await control.page().keyboard.press(key);
-  }
-  throw new Error(`${key} does not reach ${control}`);
-}
 
 async function press(control, key?) {
   await tabTo(control, key);
@@ -38,7 +17,7 @@ async function type(field, text, key?) {
 }
 
 test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ app, page, serve }) => {
-  // It looks at the page after every key.
+  // It presses hundreds of keys.
   test.slow();
   const [server, agent] = [await serve(startModernMcp()), await serve(startA2aAgent())];
   const { keyboard } = page;
@@ -82,14 +61,7 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   await keyboard.press('End');
   await expect(app.detail).toContainText('Response headers');
 
-  await press(app.button('Export'), 'Shift+Tab');
-  await expect(page.getByRole('combobox', { name: 'Format' })).toBeFocused();
-  await Promise.all([page.waitForEvent('download'), press(app.button('Download'))]);
-  await expect(app.button('Download')).toBeFocused();
-  await keyboard.press('Escape');
-  await expect(app.button('Export')).toBeFocused();
-
-  await tabTo(tab(page, 'Timeline'));
+  await tabTo(tab(page, 'Timeline'), 'Shift+Tab');
   for (const [key, name] of [
     ['ArrowLeft', 'Review'],
     ['ArrowRight', 'Timeline'],
@@ -104,6 +76,13 @@ test('the whole job takes Tab, Enter and the arrows, and no shortcut', async ({ 
   await press(app.button('Run the audit'));
   await expect(app.button('Audit again…')).toBeVisible();
   await expect(page.getByRole('region', { name: 'Audit' })).toBeFocused();
+
+  await press(app.button('Export'), 'Shift+Tab');
+  await expect(page.getByRole('combobox', { name: 'Format' })).toBeFocused();
+  await Promise.all([page.waitForEvent('download'), press(app.button('Download'))]);
+  await expect(app.button('Download')).toBeFocused();
+  await keyboard.press('Escape');
+  await expect(app.button('Export')).toBeFocused();
 });
 
 async function changeOverview({ app, page, serve }) {

@@ -5,10 +5,17 @@ test.use({ withoutMonaco: true });
 
 const NARROW = { width: 1024, height: 768 };
 
-const middleOf = async (control) => {
-  const { y, height } = await control.boundingBox();
-  return Math.round(y + height / 2);
-};
+/** Measures both at once, since what is still loading may move them. */
+async function expectOnOneLine(one, other) {
+  const both = one.or(other);
+  await expect(both).toHaveCount(2);
+  const middles = await both.evaluateAll((controls) =>
+    controls
+      .map((control) => control.getBoundingClientRect())
+      .map(({ y, height }) => Math.round(y + height / 2)),
+  );
+  expect(middles).toEqual([middles[0], middles[0]]);
+}
 
 test('a window that shrinks to 1024 px is laid out like a fresh one', async ({ app, page, serve }) => {
   const width = async () => Math.round((await app.timeline.boundingBox()).width);
@@ -20,14 +27,14 @@ test('a window that shrinks to 1024 px is laid out like a fresh one', async ({ a
   await expect.poll(width).toBe(462);
 
   await app.connectByScript((await serve(startA2aAgent())).url);
-  expect(await middleOf(app.button('Add a file part'))).toBe(await middleOf(app.button('Add a text part')));
+  await expectOnOneLine(app.button('Add a file part'), app.button('Add a text part'));
   const overviews = page.getByRole('tablist', { name: 'Overview' }).getByRole('tab');
-  expect(await middleOf(overviews.last())).toBe(await middleOf(overviews.first()));
+  await expectOnOneLine(overviews.first(), overviews.last());
   await app.messageByScript('hello');
   await app.row('SendStreamingMessage').first().click();
-  expect(await middleOf(app.button('Response ↓'))).toBe(await middleOf(app.button('Copy')));
+  await expectOnOneLine(app.button('Response ↓'), app.button('Copy'));
   const tabs = app.detail.getByRole('tab');
-  expect(await middleOf(tabs.last())).toBe(await middleOf(tabs.first()));
+  await expectOnOneLine(tabs.first(), tabs.last());
 
   // A width that the user chose stays, until a double click.
   const separator = page.getByRole('separator', { name: 'Width of the left pane' });

@@ -3,13 +3,13 @@ import { startAuthorizationServer, startFullMcp, startMock, startProtectedMcp } 
 import { expect, test } from '../support/fixtures';
 import { inspect, inspectPopup } from '../support/inspect';
 import { untilKept } from '../support/storage';
+import { breakQueries } from './break-queries';
 
 test.use({ viewport: { width: 1024, height: 768 }, actionTimeout: 15_000 });
 // Each visits many states.
 test.setTimeout(120_000);
 
-async function inspectSignIn({ app, page, serve, site }) {
-  const redirectUri = `${site.url}oauth-callback.html`;
+async function inspectSignIn({ app, page, serve }, redirectUri) {
   const issuer = await serve(startAuthorizationServer({ redirectUri }));
   await app.tryToConnect((await serve(startProtectedMcp(issuer))).url);
   await expect(app.alert).toContainText('wants credentials');
@@ -28,12 +28,21 @@ async function inspectSignIn({ app, page, serve, site }) {
   await app.button('Signed in').click();
   await expect(app.signInPanel.getByRole('region', { name: 'Token' })).toBeVisible();
   await inspect(page, 'the token', app.signInPanel, app.button('Signed in'));
-
-  await page.goto(`${redirectUri}?code=1&state=2`);
-  await inspect(page, 'the callback');
 }
 
-test('the empty screen, what opens over it, a diagnosis and signing in', async ({
+async function inspectFailedPart(page) {
+  await page.evaluate(breakQueries);
+  await page.evaluate(async () => {
+    const { id } = (await window.wirelens.connections()).at(-1);
+    window.failing = ['totals', 'cards'];
+    await window.wirelens.request(id, 'tools/list');
+  });
+  const failure = page.getByText('The status bar failed');
+  await expect(failure).toBeVisible();
+  await inspect(page, 'a failed part', failure.locator('..'));
+}
+
+test('the empty screen, what opens over it, a diagnosis, signing in and a failed part', async ({
   app,
   page,
   serve,
@@ -54,7 +63,11 @@ test('the empty screen, what opens over it, a diagnosis and signing in', async (
   await inspect(page, 'diagnosis and completions');
 
   await app.filter.clear();
-  await inspectSignIn({ app, page, serve, site });
+  const redirectUri = `${site.url}oauth-callback.html`;
+  await inspectSignIn({ app, page, serve }, redirectUri);
+  await inspectFailedPart(page);
+  await page.goto(`${redirectUri}?code=1&state=2`);
+  await inspect(page, 'the callback');
 });
 
 test('a tap, a store that fails, and a file that is dropped', async ({ ui, page, tapOn }) => {
