@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { GUARDS, startFront, startSessionMcp, USERS } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { untilStored } from '../support/storage';
+import { untilKept, untilStored } from '../support/storage';
 
 test('audits through the companion: probes first, then verdicts that link to rows, and Markdown', async ({
   companion,
@@ -22,12 +22,6 @@ test('audits through the companion: probes first, then verdicts that link to row
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Your session was served to the second user.');
   await expect(verdict.getByRole('heading')).toHaveText('needs sticky routing');
-  await page
-    .getByRole('row', { name: /^Security surface/ })
-    .getByRole('button')
-    .nth(2)
-    .click();
-  await expect(ui.selectedRow).toContainText('audit: our session, as the second user');
   await expect(page.getByRole('region', { name: 'Migration' })).toContainText('explicit handle');
 
   const [file] = await Promise.all([page.waitForEvent('download'), ui.button('Export as Markdown').click()]);
@@ -35,7 +29,16 @@ test('audits through the companion: probes first, then verdicts that link to row
   expect(markdown).toContain('**error audit-session-not-bound**');
   expect(markdown).toBe(`${await page.evaluate(() => window.wirelens.report('markdown'))}\n`);
   await untilStored(page, '"type":"audit"');
+  await untilKept(page);
   await page.reload();
   await ui.showOverview('Audit');
   await expect(verdict).toContainText('Your session was served to the second user.');
+
+  // This comes last, since selecting a row starts Monaco.
+  await page
+    .getByRole('row', { name: /^Security surface/ })
+    .getByRole('button')
+    .nth(2)
+    .click();
+  await expect(ui.selectedRow).toContainText('audit: our session, as the second user');
 });

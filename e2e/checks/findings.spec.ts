@@ -1,6 +1,6 @@
 import { startMock } from '../servers';
 import { expect, test } from '../support/fixtures';
-import { untilStored } from '../support/storage';
+import { untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock } from '../support/wire';
 
 const inputSchema = { type: 'object' };
@@ -9,7 +9,7 @@ const MALFORMED_TOOLS = [
   { name: 'bent', description: 'Is bent.', inputSchema, outputSchema: 'yes' },
 ];
 
-test('a finding is shown at its place, and can be muted for good', async ({ app, page, serve }) => {
+test('a finding is shown at its place, and can be muted for good', async ({ app, page, serve, site }) => {
   const server = await serve(startMock(mcpMock({ 'tools/list': answering({ tools: MALFORMED_TOOLS }) })));
   await app.connectByScript(`${server.url}/mcp`);
   const badge = app.timeline.getByRole('img', { name: '3 findings' });
@@ -52,11 +52,14 @@ test('a finding is shown at its place, and can be muted for good', async ({ app,
 
   await test.step('it stays muted after a reload, until it is unmuted', async () => {
     await untilStored(page, 'muted rule mcp-tool-shape');
-    await untilStored(page, 'inputSchema');
+    await untilKept(page);
+    site.options.withholdsMonaco = true;
     await page.reload();
     await app.showOverview('Findings');
+    const unmute = app.button('Unmute mcp-tool-shape');
+    await expect(unmute).toBeVisible();
     await expect(badge).toBeHidden();
-    await app.button('Unmute mcp-tool-shape').click();
+    await unmute.click();
     await expect(finding).toBeVisible();
   });
 });

@@ -101,11 +101,14 @@ test('cards act on calls, and bear with servers that are silent, crowded or with
     await expect(app.card.getByRole('button', { name: 'Approve' })).toHaveCount(0);
   });
 
-  // The silence lasts meanwhile.
   await test.step('a 2026 server is called, and its calls are cancelled, approved and steered', () =>
     actFromCards({ app, serve }));
 
   await test.step('a silent call shows its idle time, and its late result is kept', async () => {
+    await page.workers()[0].evaluate(() => {
+      const now = performance.now.bind(performance);
+      performance.now = () => now() + 5000;
+    });
     await expect(silent).toContainText('Silent for');
     answerLate();
     await expect(silent).toContainText('late');

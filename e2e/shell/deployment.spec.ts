@@ -113,7 +113,8 @@ test('claims no update where there was none, and tells when the host is gone', a
   page,
   serve,
 }) => {
-  const host = await serve(startHost(/\/demo-/, { deploys: false, caches: false }));
+  // The palette's list is gone too, or a slow run would fetch it ahead while the host is still there.
+  const host = await serve(startHost(/\/(demo|results)-/, { deploys: false, caches: false }));
   await page.goto(host.url);
   await ui.button('Try the demo').click();
   await expect(offer(ui)).toContainText('A part of Wirelens could not be loaded. A reload');

@@ -28,7 +28,7 @@ async function actOnFourTasks(app, page, agent) {
   await test.step('steers the newest', async () => {
     await page.keyboard.press('Alt+s');
     await expect(newest.getByRole('textbox', { name: 'Reply' })).toBeFocused();
-    await page.keyboard.type('go left');
+    await page.keyboard.insertText('go left');
     await page.keyboard.press('ControlOrMeta+Enter');
     await expect(newest).toContainText('steered: go left');
   });
@@ -53,7 +53,7 @@ async function loseHighlightedTask(app, page, { otherTitle, key }) {
   for (const id of [other, meant]) await app.expectState('input-required', app.cardOf(id));
 
   await page.keyboard.press('ControlOrMeta+k');
-  await page.keyboard.type('approve');
+  await page.keyboard.insertText('approve');
   const highlighted = palette(page).getByRole('option', { selected: true });
   await expect(highlighted).toContainText('ask second');
   if (key) await page.keyboard.press(key);
