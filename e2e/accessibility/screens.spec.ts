@@ -134,6 +134,8 @@ test.describe(() => {
     await app.cards.last().getByRole('button', { name: 'Unfold' }).click();
     await app.row('working').last().click();
     await tab(page, 'Lanes').click();
+    await expect(page.getByRole('listbox', { name: 'Operations' })).toBeVisible();
+    await expect(app.detail).toContainText('statusUpdate');
     await inspect(page, 'ended cards and Lanes');
 
     await expectWaiting(page);

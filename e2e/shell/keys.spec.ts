@@ -112,9 +112,12 @@ async function listKeysOverEveryView(app, page) {
   await expect(page.getByRole('region', { name: 'Compare' })).toContainText('They differ');
 
   const list = page.getByRole('dialog', { name: 'Keys' });
+  const view = page.locator('[data-pane=overview] [role=tabpanel]');
   const lists = [];
   for (const tab of await app.overviewTabs.getByRole('tab').all()) {
     await tab.click();
+    // A view brings its commands once its code has loaded.
+    await expect(view).not.toBeEmpty();
     await page.keyboard.press('?');
     await expect(list).toContainText('Cancel the current task');
     const keys = await list.getByRole('definition').allTextContents();
