@@ -85,19 +85,16 @@ const commonJsFolder: Plugin = {
   },
 };
 
-/** The tokenizer's vocabulary is a list of 200,000 literals. One string that is split loads several times faster. */
+/** Packs the tokenizer's vocabulary now, and not each time that it is loaded. */
 const packedVocabulary: Plugin = {
   name: 'packed-vocabulary',
   apply: 'build',
   load: {
-    filter: { id: /gpt-tokenizer\/esm\/bpeRanks\/o200k_base\.js$/ },
-    async handler() {
-      const { default: tokens } = await import('gpt-tokenizer/bpeRanks/o200k_base');
-      const fits = (token: unknown): token is string => typeof token === 'string' && !token.includes('~');
-      const packed = tokens.map((token) => (fits(token) ? token : '')).join('~');
-      const others = Object.fromEntries([...tokens.entries()].filter(([, token]) => !fits(token)));
-      return `export default Object.assign(${JSON.stringify(packed)}.split('~'), ${JSON.stringify(others)});`;
-    },
+    filter: { id: /engine\/review\/vocabulary\.ts$/ },
+    handler: async () =>
+      Object.entries(await import('./src/core/engine/review/vocabulary.ts'))
+        .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+        .join('\n'),
   },
 };
 

@@ -45,9 +45,11 @@ export class ByteStream {
   }
 
   async readInto<T extends Uint8Array>(result: T, start: number): Promise<T> {
-    for (const run of this.runs(start, result.length)) {
-      await this.#store.readInto(result.subarray(run.skipped, run.skipped + run.length), run.position);
-    }
+    const view = this.view(start, result.length);
+    if (view) result.set(view);
+    else
+      for (const run of this.runs(start, result.length))
+        await this.#store.readInto(result.subarray(run.skipped, run.skipped + run.length), run.position);
     return result;
   }
 

@@ -1,5 +1,7 @@
-import VOCABULARY from 'gpt-tokenizer/bpeRanks/o200k_base';
 import { GptEncoding } from 'gpt-tokenizer/GptEncoding';
+import { SEPARATOR, VOCABULARY } from './vocabulary';
+
+const { packed: PACKED, others: OTHERS } = VOCABULARY;
 
 /** A longer text may hold much of the vocabulary. */
 const MAX_SHORT_LENGTH = 200_000;
@@ -11,8 +13,16 @@ const HASHES = 1 << (GRAM_LENGTH * SHIFT);
 
 const rolled = (hash: number, code: number): number => ((hash << SHIFT) ^ code) & (HASHES - 1);
 
-const encodingOf = (vocabulary: typeof VOCABULARY): GptEncoding =>
-  GptEncoding.getEncodingApi('o200k_base', () => vocabulary);
+/** `isWanted` is given a token's place in `PACKED`. */
+function encodingOf(isWanted: (start: number, end: number) => boolean): GptEncoding {
+  const tokens: typeof OTHERS = [];
+  for (let start = 0, end, other = 0; start < PACKED.length; start = end + 1) {
+    end = PACKED.indexOf(SEPARATOR, start);
+    if (start === end) tokens.push(OTHERS[other++]!);
+    else if (isWanted(start, end)) tokens.push(PACKED.slice(start, end));
+  }
+  return GptEncoding.getEncodingApi('o200k_base', () => tokens);
+}
 
 /** Has only the tokens that may occur in the text. They keep their order, so any slice of it gets its true count. */
 export function partialEncoding(text: string): GptEncoding {
@@ -22,12 +32,11 @@ export function partialEncoding(text: string): GptEncoding {
   for (let start = 0; start < encodable.length; start++)
     for (let at = start, hash = 0; at < start + GRAM_LENGTH; at++)
       occurs[(hash = rolled(hash, encodable.charCodeAt(at)))] = 1;
-  function mayOccur(token: string): boolean {
-    for (let at = 0, hash = 0; at < token.length; at++)
-      if (!occurs[(hash = rolled(hash, token.charCodeAt(at)))]) return false;
+  return encodingOf((start, end) => {
+    for (let at = start, hash = 0; at < end; at++)
+      if (!occurs[(hash = rolled(hash, PACKED.charCodeAt(at)))]) return false;
     return true;
-  }
-  return encodingOf(VOCABULARY.filter((token) => typeof token !== 'string' || mayOccur(token)));
+  });
 }
 
 let whole: GptEncoding | undefined;
@@ -36,5 +45,5 @@ let parts = 0;
 /** An encoding that can count this text. Setting up all 200,000 tokens would take longer than checking a server. */
 export function encodingFor(text: string): GptEncoding {
   if (!whole && text.length <= MAX_SHORT_LENGTH && parts++ < MAX_PARTS) return partialEncoding(text);
-  return (whole ??= encodingOf(VOCABULARY));
+  return (whole ??= encodingOf(() => true));
 }
