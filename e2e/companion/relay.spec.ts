@@ -9,13 +9,13 @@ import {
   startModernMcp,
   startProtectedMcp,
   startSessionMcp,
+  unusedAddress,
 } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { lastingText, startNewCapture, untilKept, untilStored } from '../support/storage';
 import { answering, mcpMock, requestsFor, sendJson, sendResult, textResult } from '../support/wire';
 
 test.use({ withoutMonaco: true });
-test.beforeEach(({ companion }) => companion());
 
 const workingServer = mcpMock({ 'tools/call': answering(textResult('ok')) });
 
@@ -38,21 +38,34 @@ async function cancelOneOfEight(ui, page, serve) {
 test('Auto stays direct where the browser allows it, and else moves to the relay', async ({
   ui,
   page,
+  companion,
   serve,
 }) => {
   async function expectAddToWork() {
     await ui.expectState('completed', ui.cardOf(await ui.callByScript('add', { a: 1, b: 2 })));
   }
 
+  const address = `${await unusedAddress()}/mcp`;
+  const startServer = () => serve(startModernMcp({ port: Number(new URL(address).port) }));
+
+  const first =
+    await test.step('a named server loses its failed chip once it is reached from the address bar', async () => {
+      await companion(address);
+      await expect(ui.connections).toContainText('failed');
+      const server = await startServer();
+      await ui.connect(address);
+      await expect(ui.connections).not.toContainText('failed');
+      await expect(ui.connections.locator('[data-number]')).toHaveAttribute('data-number', '1');
+      return server;
+    });
+
   await test.step('a server with CORS stays direct, even over a restart', async () => {
-    const first = await serve(startModernMcp());
-    await ui.connectByScript(first.url);
     await expect(ui.server).toContainText('Direct');
     expect(first.received[0].headers['user-agent']).toContain('Chrome');
     await expectAddToWork();
     await first.close();
     await expect(ui.alert).toContainText('listening');
-    await serve(startModernMcp({ port: Number(new URL(first.url).port) }));
+    await startServer();
     await ui.call('add', { a: 1, b: 2 });
     await ui.expectState('completed');
     await expect(ui.server).toContainText('Direct');
@@ -192,7 +205,8 @@ async function speakGrpc(ui, page, serve) {
   await expect.poll(() => ui.texts('method:artifactUpdate')).toContain('token=k3jH8s0aPq1zX9w');
 }
 
-test('a request goes where the user meant, and only once', async ({ ui, page, serve }) => {
+test('a request goes where the user meant, and only once', async ({ ui, page, companion, serve }) => {
+  await companion();
   await test.step('a route that the user picks is kept to, also at the address that a redirect offers', () =>
     pickRelay(ui, serve));
   await test.step('an origin that only a card names is dialled once the user trusts it', () =>

@@ -11,10 +11,41 @@ import { readDatabase, untilKept, writeDatabase } from '../support/storage';
 
 const pidsIn = (output) => Object.values(JSON.parse(output));
 
+/** The id of the connection to the process, once it is made. */
+async function connectedProcess({ page }) {
+  const find = async () =>
+    (await page.evaluate(() => window.wirelens.connections())).find(({ transport }) => transport === 'stdio');
+  await expect.poll(find).toBeDefined();
+  return (await find()).id;
+}
+
+async function callProcess(ui, name, values = {}) {
+  const id = await ui.page.evaluate(
+    (asked) => window.wirelens.request(...asked),
+    [await connectedProcess(ui), 'tools/call', { name, arguments: values }],
+  );
+  return ui.cardOf(id);
+}
+
 async function pidsOf(ui) {
-  await expect.poll(() => ui.page.evaluate(() => window.wirelens.connections())).toHaveLength(1);
-  await ui.expectState('completed', ui.cardOf(await ui.callByScript('pid')));
+  await ui.expectState('completed', await callProcess(ui, 'pid'));
   return pidsIn((await ui.operations()).at(-1).output);
+}
+
+/** As VS Code leaves one: with a byte-order mark, comments and trailing commas. */
+function configOf({ command, args }, remoteUrl) {
+  const file = test.info().outputPath('my project/.vscode/mcp.json');
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(test.info().outputPath('my project/.env'), 'FROM_FILE=secret value\r\n');
+  writeFileSync(
+    file,
+    `\ufeff{ // servers\r\n "servers": {
+      "local one": { "command": ${JSON.stringify(command)}, "args": ${JSON.stringify(args)}, "envFile": "\${workspaceFolder}/.env", },
+      "remote": { "type": "http", "url": "${remoteUrl}", "headers": { "Authorization": "Bearer letmein" } },
+      /* broken */ "gone": { "command": "no-such-command-anywhere" },
+    }, }`,
+  );
+  return file;
 }
 
 /** Writes a server file of the user's, which by default runs the test server. Gives the arguments that name it. */
@@ -25,19 +56,35 @@ function serverFile(name, source?) {
   return ['--', process.execPath, path, version];
 }
 
-test('a server’s stray output and its exit are rows, and it ends with the page', async ({
+test('a config’s process starts, its stray output and its exit are rows, and it ends with the page', async ({
   ui,
   page,
   companion,
+  serve,
 }) => {
-  await companion(...dashes(stdioMcp({ noise: true, stubborn: true })));
+  const remote = await serve(startSessionMcp({ token: 'letmein' }));
+  const running = await companion(
+    '--config',
+    configOf(stdioMcp({ noise: true, stubborn: true }), remote.url),
+  );
+
+  await test.step('the servers start as the config says, and one that cannot is named', async () => {
+    await expect.poll(() => page.evaluate(() => window.wirelens.connections())).toHaveLength(2);
+    await ui.connections.getByRole('button', { name: /^local one/ }).click();
+    await expect(await callProcess(ui, 'env', { name: 'FROM_FILE' })).toContainText('secret value');
+    expect(running.stderr).toContain('“no-such-command-anywhere” was not found');
+    await ui.connections.getByRole('button', { name: 'gone failed' }).click();
+    await expect(ui.alert).toContainText('gone was skipped');
+    await ui.alert.getByRole('button', { name: 'Dismiss' }).click();
+  });
+
   const first = await pidsOf(ui);
   const { banner, betweenFrames, stderr } = STDIO_NOISE;
   expect((await ui.rows('kind:invalid')).map(({ text }) => text)).toEqual(['', banner, betweenFrames]);
   expect(await ui.texts('kind:log -is:error')).toContain(stderr);
 
   await test.step('an exit is a row', async () => {
-    await ui.callByScript('exit', { code: 3 });
+    await callProcess(ui, 'exit', { code: 3 });
     await expect(ui.row('process exited').first()).toContainText('exit code 3');
     await ui.expectState('failed');
   });
@@ -170,33 +217,4 @@ test('drafts and captures belong to a command, its arguments and its folder', as
     await expect(ui.connections).toContainText(/MCP.*stdio/);
     await expect(field).toHaveValue('4711');
   });
-});
-
-test('a VS Code config, with a byte-order mark, comments and trailing commas, starts its servers', async ({
-  ui,
-  page,
-  companion,
-  serve,
-}, testInfo) => {
-  const remote = await serve(startSessionMcp({ token: 'letmein' }));
-  const { command, args } = stdioMcp();
-  const file = testInfo.outputPath('my project/.vscode/mcp.json');
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(testInfo.outputPath('my project/.env'), 'FROM_FILE=secret value\r\n');
-  writeFileSync(
-    file,
-    `\ufeff{ // servers\r\n "servers": {
-      "local one": { "command": ${JSON.stringify(command)}, "args": ${JSON.stringify(args)}, "envFile": "\${workspaceFolder}/.env", },
-      "remote": { "type": "http", "url": "${remote.url}", "headers": { "Authorization": "Bearer letmein" } },
-      /* broken */ "gone": { "command": "no-such-command-anywhere" },
-    }, }`,
-  );
-  const running = await companion('--config', file);
-  await expect.poll(() => page.evaluate(async () => (await window.wirelens.connections()).length)).toBe(2);
-  await ui.connections.getByRole('button', { name: /^local one/ }).click();
-  await ui.call('env', { name: 'FROM_FILE' });
-  await expect(ui.card).toContainText('secret value');
-  expect(running.stderr).toContain('“no-such-command-anywhere” was not found');
-  await ui.connections.getByRole('button', { name: 'gone failed' }).click();
-  await expect(ui.alert).toContainText('gone was skipped');
 });

@@ -48,17 +48,3 @@ test('recovers from a mistyped address, and from a server’s restarts', async (
     await expect(app.composer).not.toContainText('is not connected');
   });
 });
-
-test('a named server loses its failed chip once it is reached from the address bar', async ({
-  ui,
-  companion,
-  serve,
-}) => {
-  const address = `${await unusedAddress()}/mcp`;
-  await companion(address);
-  await expect(ui.connections).toContainText('failed');
-  await serve(startModernMcp({ port: portOf(address) }));
-  await ui.connect(address);
-  await expect(ui.connections).not.toContainText('failed');
-  await expect(ui.connections.locator('[data-number]')).toHaveAttribute('data-number', '1');
-});

@@ -17,6 +17,8 @@ test('holds a client’s call from its row, edits it across a reload, and gates 
   await client.listTools();
   await add(client, 1, 2);
   await ui.open(await tap.pageUrl());
+  await expect(ui.server).toContainText('Streamable HTTP');
+  await ui.expectState('completed');
   const [rules, held] = ['Rules', 'Held'].map((name) => page.getByRole('region', { name }));
   const articles = held.getByRole('article');
   const button = (name, within = held) => within.getByRole('button', { name, exact: true });

@@ -5,16 +5,35 @@ import { ClientFactory } from '@a2a-js/sdk/client';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { WINDOW_BYTES } from '../../src/core/relay/messages';
-import { startA2aAgent, startFlood, startMock, startSessionMcp, stdioMcp } from '../servers';
+import { startA2aAgent, startFlood, startMock, stdioMcp } from '../servers';
 import { BIN } from '../support/cli';
 import { dashes } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
 import { untilKept } from '../support/storage';
-import { add, clientThrough } from './official-client';
+import { add } from './official-client';
 
-test('shows an MCP client’s calls, from before the page was opened and live', async ({ ui, page, tapOn }) => {
-  const tap = await tapOn(startSessionMcp());
-  const client = await clientThrough(tap);
+/** The official client, which has started a tap in the place of its server. */
+async function clientOfStdioTap(port) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [BIN, 'tap', '--port', port, ...dashes(stdioMcp())],
+    stderr: 'pipe',
+  });
+  let stderr = '';
+  transport.stderr.on('data', (text) => (stderr += text));
+  const client = new Client({ name: 'someone-else', version: '1' });
+  await client.connect(transport);
+  await expect.poll(() => stderr).toContain('Wirelens is at');
+  return { client, pageUrl: /Wirelens is at (\S+)/.exec(stderr)[1], close: () => client.close() };
+}
+
+test('shows an MCP client’s calls: from before the page was opened, live, and once it has left', async ({
+  ui,
+  page,
+  serve,
+  companionPort,
+}) => {
+  const { client, pageUrl } = await serve(clientOfStdioTap(companionPort));
   await client.listTools();
 
   let calls = 0;
@@ -26,8 +45,8 @@ test('shows an MCP client’s calls, from before the page was opened and live', 
   }
 
   await makeCalls(1);
-  await ui.open(await tap.pageUrl());
-  await expect(ui.server).toContainText('Streamable HTTP');
+  await ui.open(pageUrl);
+  await expect(ui.server).toContainText('stdio');
   await ui.expectState('completed', cardOf(1));
   await ui.pick('slow');
 
@@ -58,7 +77,15 @@ test('shows an MCP client’s calls, from before the page was opened and live', 
       await expect.poll(async () => Math.abs((await beingRead.boundingBox()).y - y)).toBeLessThan(2);
     }
   });
-  await client.close();
+
+  await test.step('the tap ends with its client, and its rows stay', async () => {
+    await client.close();
+    await expect(ui.row('process exited')).toBeVisible();
+    await expect(ui.button('Companion: stopped')).toBeVisible();
+    await expect(ui.notice('The tap has ended')).toBeVisible();
+    await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
+    await expect(ui.row(`${777_000 + calls}`)).toBeVisible();
+  });
 });
 
 test('the user cancels the task of an A2A client, whose tap has joined a companion that has restarted', async ({
@@ -95,36 +122,6 @@ test('the user cancels the task of an A2A client, whose tap has joined a compani
     window.wirelens.rows({ filter: 'kind:request method:SendStreamingMessage' }),
   );
   expect(sent.total).toBe(1);
-});
-
-test('the tap stands in for a stdio server, and its rows stay once the client has left', async ({
-  ui,
-  companionPort,
-}) => {
-  const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [BIN, 'tap', '--port', companionPort, ...dashes(stdioMcp())],
-    stderr: 'pipe',
-  });
-  let stderr = '';
-  transport.stderr.on('data', (text) => (stderr += text));
-  const client = new Client({ name: 'someone-else', version: '1' });
-  await client.connect(transport);
-  try {
-    await add(client, 777_000, 1);
-    await expect.poll(() => stderr).toContain('Wirelens is at');
-    await ui.open(/Wirelens is at (\S+)/.exec(stderr)[1]);
-    await expect(ui.card).toContainText('777001');
-    await expect(ui.server).toContainText('stdio');
-  } finally {
-    await client.close();
-  }
-
-  await expect(ui.row('process exited')).toBeVisible();
-  await expect(ui.button('Companion: stopped')).toBeVisible();
-  await expect(ui.notice('The tap has ended')).toBeVisible();
-  await expect(ui.row('the tap has ended')).toContainText('Its rows stay.');
-  await expect(ui.row('777001')).toBeVisible();
 });
 
 /** Blocks the thread for as long as the request is not answered. */

@@ -1,6 +1,7 @@
 /** What the tap must leave as it is on stdio. */
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { request } from 'node:http';
 import { startMock } from '../servers';
 import { nodeScript } from '../support/command-line';
 import { expect, test } from '../support/fixtures';
@@ -62,7 +63,10 @@ test('once its client has left, it stays until its page has fetched every asset'
   tap.process.stdin.end();
   await tap.printed(/^(over)$/m);
   const statuses = new Set();
-  for (const path of paths) statuses.add((await fetch(origin + path, { method: 'HEAD' })).status);
+  for (const path of paths) {
+    const [response] = await once(request(origin + path, { method: 'HEAD' }).end(), 'response');
+    statuses.add(response.resume().statusCode);
+  }
   expect([[...statuses], await tap.ended]).toEqual([[200], 0]);
 });
 
