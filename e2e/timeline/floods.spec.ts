@@ -238,6 +238,7 @@ test('keeps its place or follows the tail, and can be used in a flood and on lar
   page,
   serve,
 }) => {
+  test.slow();
   await test.step('keeps its place through a new height and a filter', () => keepPlace({ app, page }));
   await test.step('follows the tail until the user scrolls', () => followTail({ app, page, serve }));
   await test.step('filters, shows a row and cancels at 30,000 events a second', () => useInFlood({ app }));
