@@ -3,6 +3,8 @@ import { GUARDS, startFront, startSessionMcp, USERS } from '../servers';
 import { expect, test } from '../support/fixtures';
 import { untilKept, untilStored } from '../support/storage';
 
+test.use({ withoutMonaco: true });
+
 test('audits through the companion: probes first, then verdicts that link to rows, and Markdown', async ({
   companion,
   ui,
@@ -22,6 +24,12 @@ test('audits through the companion: probes first, then verdicts that link to row
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Your session was served to the second user.');
   await expect(verdict.getByRole('heading')).toHaveText('needs sticky routing');
+  await page
+    .getByRole('row', { name: /^Security surface/ })
+    .getByRole('button')
+    .nth(2)
+    .click();
+  await expect(ui.selectedRow).toContainText('audit: our session, as the second user');
   await expect(page.getByRole('region', { name: 'Migration' })).toContainText('explicit handle');
 
   const [file] = await Promise.all([page.waitForEvent('download'), ui.button('Export as Markdown').click()]);
@@ -33,12 +41,4 @@ test('audits through the companion: probes first, then verdicts that link to row
   await page.reload();
   await ui.showOverview('Audit');
   await expect(verdict).toContainText('Your session was served to the second user.');
-
-  // This comes last, since selecting a row starts Monaco.
-  await page
-    .getByRole('row', { name: /^Security surface/ })
-    .getByRole('button')
-    .nth(2)
-    .click();
-  await expect(ui.selectedRow).toContainText('audit: our session, as the second user');
 });
