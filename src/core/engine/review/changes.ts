@@ -113,6 +113,9 @@ export async function noteChanges(
   for (const page of pages) compared.add(page);
   const latest = met.get(connection) ?? new BoundedMap<string>(MAX_FINGERPRINTS);
   met.set(connection, latest);
+  // Hashing a long list would hold up both its showing and its checks.
+  const { model, changes } = context;
+  while (model.backlog.isBehind && !context.isHungUp) await changes.after(changes.version);
 
   const known = await knownOf(connection, store);
   let notes = 0;

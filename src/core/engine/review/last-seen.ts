@@ -15,7 +15,16 @@ export interface LastSeen {
 export function watchCatalogs(context: EngineContext, store: FingerprintStore | undefined): LastSeen {
   if (!store) return { compared: async () => {}, markRead: async () => {} };
   const versions = new WeakMap<Connection, number>();
+  const { backlog } = context.model;
   let turn = Promise.resolve();
+
+  function compared(): Promise<void> {
+    if (backlog.isBehind) {
+      backlog.catchUp();
+      context.changes.announce();
+    }
+    return turn;
+  }
 
   function inTurn(connection: Connection, step: 'noteChanges' | 'markRead'): Promise<void> {
     const done = turn.then(async () => {
@@ -38,5 +47,5 @@ export function watchCatalogs(context: EngineContext, store: FingerprintStore | 
       void inTurn(connection, 'noteChanges');
     }
   });
-  return { compared: () => turn, markRead: (connection) => inTurn(connection, 'markRead') };
+  return { compared, markRead: (connection) => inTurn(connection, 'markRead') };
 }

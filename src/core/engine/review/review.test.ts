@@ -7,6 +7,7 @@ import { connected, connectedToMock, serve } from '../../../../e2e/support/in-pr
 import { memoryPorts, startWorkspace } from '../../../../e2e/support/in-process/memory-store';
 import { findingsOf, heard, talk, tool } from '../../../../e2e/support/transcripts/mcp-payloads';
 import { mcpMock, sendResult } from '../../../../e2e/support/wire';
+import { LARGE_CHARACTERS } from '../../model/checks/backlog';
 import { CHANGED, COLLISION } from '../../model/review/rules';
 import { partialEncoding } from './encoding';
 import { tokensIn } from './tokenizer';
@@ -151,6 +152,15 @@ describe('a description that has changed', () => {
     await workspace.engine.markChangesRead(kept[0].connection);
     expect(await visit(changed)).toEqual([]);
     expect(JSON.stringify([...store.values()])).not.toMatch(/probe|Adds/);
+  });
+
+  it('is noted in a list so long that its checks trail', async () => {
+    const { visit } = await visitor();
+    const title = 'x'.repeat(LARGE_CHARACTERS);
+    await visit({ ...OLD, title });
+    expect(await visit({ ...OLD, title, description: 'New.' })).toEqual([
+      expect.stringContaining('has changed'),
+    ]);
   });
 
   it('is noted once in a session that lists it twice', async () => {
