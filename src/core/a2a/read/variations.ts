@@ -13,7 +13,9 @@ import { nameOf, wrapsArtifactData } from './artifacts';
 /** No rule reads the text or the data of a part, a message's id, or what is in metadata. */
 export function variationOfA2a(message: Message): Variation | undefined {
   const event = eventIn(message);
-  if (event?.name === 'artifactUpdate') return ofChunk(event.body, wrapsArtifactData(message.exchange));
+  // A chunk with a state would pass for a status, of which a result takes only a run's last.
+  if (event?.name === 'artifactUpdate' && !event.state)
+    return ofChunk(event.body, wrapsArtifactData(message.exchange));
   // Statuses of other states would move the task, if two came in turn.
   return event?.name === 'statusUpdate' && event.state === 'working' ? ofStatus(event.body) : undefined;
 }
@@ -61,14 +63,15 @@ const stringIn = (json: string): string =>
 const partIn = (json: string): Part =>
   json[0] === '"' ? { type: 'text', text: detached(stringIn(json)) } : { type: 'data', json: detached(json) };
 
-/** The parts that the repeats of a chunk bring, by row. Mere text comes joined, since it needs no rows. */
+const chunkIn = ({ row, values }: Repeat): [row: number, Part[]] => [row, values.map(partIn)];
+
+/** The parts that the repeats of a chunk bring, by row. Mere text comes joined, but for the first, which may begin a part. */
 export function repeatedChunks(repeats: Repeat[]): [row: number, Part[]][] {
   const { row, values } = repeats.at(-1)!;
-  if (values.length > 1 || values[0]![0] !== '"')
-    return repeats.map((repeat) => [repeat.row, repeat.values.map(partIn)]);
+  if (repeats.length === 1 || values.length > 1 || values[0]![0] !== '"') return repeats.map(chunkIn);
   let text = '';
-  for (const repeat of repeats) text += repeat.values[0]!.slice(1, -1);
-  return [[row, [partIn(`"${text}"`)]]];
+  for (const repeat of repeats.slice(1)) text += repeat.values[0]!.slice(1, -1);
+  return [repeats[0]!, { row, values: [`"${text}"`] }].map(chunkIn);
 }
 
 /** Adds what the repeats of a status message say. */

@@ -172,7 +172,7 @@ async function everythingIn(engine) {
     unobserved: engine.unobserved(),
     operations,
     cards: engine.cards(0, 10),
-    results: await Promise.all(operations.map(({ id }) => engine.resultValue(id))),
+    results: await Promise.all(operations.map(async ({ id }) => (await engine.resultValue(id))?.file.text())),
     texts: await Promise.all(operations.map(({ id }) => engine.result(id))),
     transcript: engine.transcript('c1', undefined, { limit: 1000 }),
   };
@@ -205,6 +205,18 @@ describe('a run of like frames', () => {
     });
     await fc.assert(same, { seed: 20270102, numRuns: 12 });
     expect(repeats()).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ['texts between data', (n) => chunk(n % 3 === 0 ? { parts: [{ data: { n } }] } : saying(n + 9))],
+    ['chunks that carry a status', (n) => chunk(saying(n + 9), { status: { state: 'TASK_STATE_WORKING' } })],
+  ])('leaves nothing out of the result: %s', async (_name, make) => {
+    const wire = new Transcript();
+    const events = Array.from({ length: 200 }, (_, n) => make(n));
+    const form = { lineEnd: '\n', chunkBytes: Infinity };
+    sendEvents(agents.stream(wire), inEnvelopes([...opening, ...events, ENDING]), form);
+    const read = async () => everythingIn(await wire.read());
+    expect(await read()).toEqual(await withoutRuns(read));
   });
 
   it('keeps and counts the same messages, when there are more than a turn holds', async () => {
