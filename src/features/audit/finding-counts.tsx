@@ -7,7 +7,7 @@ import styles from './findings.module.css';
 
 /** The title of the Findings tab, which shows before the tab's own code has loaded. */
 export function FindingCounts(): ReactElement {
-  const findings = useUnmuted(useFindings());
+  const findings = useUnmuted(useFindings().tallies);
   const [worst] = findings.toSorted(bySeverity);
   return (
     <span className={styles.counts}>

@@ -4,8 +4,7 @@ import { bySeverity, type FindingTally } from '../../core/model/checks/findings'
 import { counted } from '../../core/model/phrases';
 import { setMuted, useMuted, useUnmuted } from '../../state/drafts/muting';
 import { engine } from '../../state/engine/client';
-import { useConnections, useEngine, useFindings } from '../../state/engine/queries';
-import { LIVE } from '../../state/engine/query-client';
+import { useConnections, useFindings, useTotals } from '../../state/engine/queries';
 import { showRow } from '../../state/view';
 import { OfferLink } from '../../ui/commands/offers';
 import { LinkButton } from '../../ui/controls/button';
@@ -18,16 +17,19 @@ import styles from './findings.module.css';
 /** The Findings tab: each broken rule with its count, then the rules that are not observable or are muted. */
 export function Findings(): ReactElement {
   const all = useFindings();
-  const findings = useUnmuted(all).sort(bySeverity);
-  const unobserved = useUnmuted(useEngine([LIVE, 'unobserved'], () => engine.unobserved()) ?? []);
+  const findings = useUnmuted(all.tallies).sort(bySeverity);
+  const unobserved = useUnmuted(all.unobserved);
+  const isChecking = useTotals()?.isChecking;
   const muted = useMuted();
   return (
     <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>
       {findings.length === 0 && (
         <Hint>
-          {all.length > 0
-            ? 'All findings are muted.'
-            : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
+          {isChecking
+            ? 'A large message is still being checked…'
+            : all.tallies.length > 0
+              ? 'All findings are muted.'
+              : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
         </Hint>
       )}
       <ul aria-label="Found">

@@ -43,7 +43,7 @@ export function Review(): ReactElement {
 
 function Catalogs(): ReactElement {
   const versions = useConnections().map(({ catalogVersion }) => catalogVersion);
-  const findings = useFindings().reduce((sum, { count }) => sum + count, 0);
+  const findings = useFindings().tallies.reduce((sum, { count }) => sum + count, 0);
   const catalogs = useEngine(['catalog tokens', versions, findings], () => engine.catalogTokens());
   const muted = useMuted().join();
   const lines = useMemo(() => catalogLines(catalogs ?? [], muted.split(',')), [catalogs, muted]);

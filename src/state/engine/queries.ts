@@ -3,7 +3,7 @@ import type { ConnectionView } from '../../core/engine/connections/view';
 import type { RowPlace } from '../../core/engine/operations';
 import type { PayloadView, RowContext } from '../../core/engine/rows/detail';
 import type { Totals } from '../../core/engine/rows';
-import type { FindingTally } from '../../core/model/checks/findings';
+import type { Findings } from '../../core/model/checks/findings';
 import type { State } from '../../core/model/operations/states';
 import { useWorkspace } from '../captures';
 import { useView } from '../view';
@@ -96,8 +96,8 @@ export function useEngineOrProblem<T>(
 
 export const useTotals = (): Totals | undefined => useEngine([LIVE, 'totals'], () => engine.totals());
 
-export const useFindings = (): FindingTally[] =>
-  useEngine([LIVE, 'findings'], () => engine.findingsSoFar()) ?? [];
+export const useFindings = (): Pick<Findings, 'tallies' | 'unobserved'> =>
+  useEngine([LIVE, 'findings'], () => engine.findingsSoFar()) ?? { tallies: [], unobserved: [] };
 
 export interface RowDetails {
   context: RowContext;

@@ -87,7 +87,7 @@ async function behind() {
   const idle = vi.spyOn(Backlog.prototype, 'catchUp').mockReturnValue();
   const app = await connectedToMock(listing(true)).finally(() => idle.mockRestore());
   expect(app.engine.totals().isChecking).toBe(true);
-  expect(app.engine.findingsSoFar()).toEqual([]);
+  expect(app.engine.findingsSoFar()).toEqual({ tallies: [], unobserved: [] });
   return app;
 }
 
@@ -114,7 +114,7 @@ describe('checks that trail', () => {
     const { engine, clock } = await behind();
     clock.skip(100);
     await expect.poll(() => engine.totals().isChecking).toBe(false);
-    expect(engine.findingsSoFar()).toMatchObject([MISSING]);
+    expect(engine.findingsSoFar().tallies).toMatchObject([MISSING]);
   });
 
   it.each([
@@ -131,7 +131,7 @@ describe('checks that trail', () => {
 
   it('are never those of a small message', async () => {
     const { engine } = await connectedToMock(listing(false));
-    expect(engine.findingsSoFar()).toMatchObject([MISSING]);
+    expect(engine.findingsSoFar().tallies).toMatchObject([MISSING]);
   });
 
   it('catch up at once when too much waits', () => {

@@ -1,7 +1,7 @@
 import type { Auditor, AuditOptions } from '../../audit/auditor';
 import type { Report, Unchecked } from '../../audit/report';
 import type { Auditable } from '../../audit/target';
-import type { Finding, FindingTally, Unobserved } from '../../model/checks/findings';
+import type { Finding, Findings, FindingTally, Unobserved } from '../../model/checks/findings';
 import { UsageError } from '../../net/usage-error';
 import { type EngineContext, requireDriver } from '../context';
 import { catchUpWhenIdle } from './catch-up';
@@ -9,7 +9,8 @@ import { catchUpWhenIdle } from './catch-up';
 export interface FindingApi {
   /** Like all here but `findingsSoFar`, it first runs the checks that trail. */
   findings(): FindingTally[];
-  findingsSoFar(): FindingTally[];
+  /** For the screen, which does not wait. */
+  findingsSoFar(): Pick<Findings, 'tallies' | 'unobserved'>;
   /** The occurrences of a finding. If there are very many, only the first are kept. */
   repeatsOf(finding: Finding): Finding[];
   unobserved(): Unobserved[];
@@ -45,7 +46,10 @@ export function findingApi(context: EngineContext): FindingApi {
 
   return {
     findings: () => model.findings.tallies,
-    findingsSoFar: () => model.findingsSoFar.tallies,
+    findingsSoFar() {
+      const { tallies, unobserved } = model.findingsSoFar;
+      return { tallies, unobserved };
+    },
     repeatsOf: (finding) => model.findings.repeatsOf(finding),
     unobserved: () => model.findings.unobserved,
     auditPlan: async (connection, options = {}) => (await auditorFor(connection, options))?.plan ?? [],
