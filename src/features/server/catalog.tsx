@@ -20,7 +20,7 @@ import { activeOptionOf, ItemList, onListKey, type ItemListProps } from './item-
 /** Lists a server's tools, resources and prompts, or an agent's skills. */
 export function Catalog({ connection }: { connection: ConnectionView }): ReactElement {
   const { place, isObserved } = connection;
-  const { catalog, tabs, tab, itemsIn, search, setSearch, matches, item, pick } =
+  const { catalog, isLoading, tabs, tab, itemsIn, search, setSearch, matches, item, pick } =
     useCatalogSelection(connection);
   const searchBox = useRef<HTMLInputElement>(null);
   const otherTabs =
@@ -63,7 +63,7 @@ export function Catalog({ connection }: { connection: ConnectionView }): ReactEl
   function whyEmpty(): string {
     if (itemsIn(tab).length > 0) return `No ${tab} match.`;
     if (isObserved) return `The ${tab} show here once the client asks for them.`;
-    return connection.isLoadingCatalog || !catalog
+    return isLoading
       ? `Asking for the ${tab}…`
       : `No ${tab} were listed. See the server’s response in the timeline.`;
   }

@@ -31,6 +31,8 @@ const NO_SEARCH: Search = { text: '', isPicked: false };
 
 interface CatalogSelection {
   catalog: Catalog | undefined;
+  /** More may be on its way, from the server or from the engine. */
+  isLoading: boolean;
   tabs: CatalogTab[];
   tab: CatalogTab;
   itemsIn: (tab: CatalogTab) => CatalogItem[];
@@ -93,11 +95,19 @@ export function selectItem(place: string, tab: CatalogTab, item: CatalogItem, se
  * The first catalog shows page by page. A later one, as after a restart, replaces it only once it is whole, so that the
  * form under the user's hands does not come and go.
  */
-function useCatalog({ id, catalogVersion, isLoadingCatalog }: ConnectionView): Catalog | undefined {
+function useCatalog({
+  id,
+  catalogVersion,
+  isLoadingCatalog,
+}: ConnectionView): Pick<CatalogSelection, 'catalog' | 'isLoading'> {
   const [loaded, setLoaded] = useState<string>();
-  const catalog = useEngine(['catalog', id, catalogVersion], () => readCatalog(id, loaded === id));
+  const { catalog, version } =
+    useEngine(['catalog', id, catalogVersion], async () => ({
+      catalog: await readCatalog(id, loaded === id),
+      version: catalogVersion,
+    })) ?? {};
   if (catalog && !isLoadingCatalog && loaded !== id) setLoaded(id);
-  return catalog;
+  return { catalog, isLoading: isLoadingCatalog || version !== catalogVersion };
 }
 
 /**
@@ -106,7 +116,7 @@ function useCatalog({ id, catalogVersion, isLoadingCatalog }: ConnectionView): C
  */
 export function useCatalogSelection(connection: ConnectionView): CatalogSelection {
   const { id, place, identity, isObserved } = connection;
-  const catalog = useCatalog(connection);
+  const { catalog, isLoading } = useCatalog(connection);
   const methods = useEngine([LIVE, 'methods', id], () => engine.methods(id));
   const contents = useMemo(
     (): Record<CatalogTab, CatalogItem[]> => ({
@@ -144,6 +154,7 @@ export function useCatalogSelection(connection: ConnectionView): CatalogSelectio
   const followsSearch = text.trim() !== '' && !isPicked;
   return {
     catalog,
+    isLoading,
     tabs,
     tab,
     itemsIn: (candidate) => contents[candidate],
