@@ -23,13 +23,11 @@ export function Findings(): ReactElement {
   const muted = useMuted();
   return (
     <section aria-label="Findings" className={styles.findings} {...SCROLLABLE}>
-      {findings.length === 0 && (
+      {findings.length === 0 && !isChecking && (
         <Hint>
-          {isChecking
-            ? 'A large message is still being checked…'
-            : all.tallies.length > 0
-              ? 'All findings are muted.'
-              : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
+          {all.tallies.length > 0
+            ? 'All findings are muted.'
+            : 'Nothing has broken a rule so far. Every frame is checked, in both directions.'}
         </Hint>
       )}
       <ul aria-label="Found">
@@ -40,6 +38,7 @@ export function Findings(): ReactElement {
           />
         ))}
       </ul>
+      {isChecking && <Hint>A large message is still being checked…</Hint>}
       <ul aria-label="Not observable" className={styles.quiet}>
         {unobserved.map(({ rule, connection, reason }) => (
           <li key={connection + rule}>
