@@ -28,7 +28,7 @@ function lendTabStorage(copy: TabCopy | undefined, save: (copy: TabCopy | undefi
 
 let prescanner: Prescanner | undefined;
 
-/** The first backlog starts the second worker. Nothing waits for that. */
+/** The first call starts the second worker. Nothing waits for that. */
 const prescan: Prescan = (windows, secrets) => {
   if (prescanner) return prescanner.countClean(windows, secrets);
   import('./prescanner').then((loaded) => ({ prescanner } = loaded)).catch(() => {});

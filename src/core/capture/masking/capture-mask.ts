@@ -18,7 +18,7 @@ import { Withheld } from './withheld';
 const STEP_BYTES = 4 << 20;
 const STEP_RECORDS = 4000;
 /** Less than this is scanned sooner than another thread would answer. */
-const BACKLOG_BYTES = 1 << 20;
+const MIN_PRESCAN_BYTES = 1 << 20;
 /** A value that has not ended is scanned again from its name on, up to this size. */
 const MAX_OPEN_BYTES = 1 << 20;
 
@@ -212,7 +212,7 @@ export class CaptureMask {
     const first = windows.findIndex(({ body }) => this.#grpc?.has(body) || this.#open.has(body));
     const plain = first === -1 ? windows : windows.slice(0, first);
     const size = plain.reduce((sum, { start, end }) => sum + end - start, 0);
-    return this.prescan && size >= BACKLOG_BYTES ? this.prescan(plain, this.#secrets) : 0;
+    return this.prescan && size >= MIN_PRESCAN_BYTES ? this.prescan(plain, this.#secrets) : 0;
   }
 
   async #scan(window: BodyWindow, step: MaskedBytes, isRescan: boolean): Promise<void> {
