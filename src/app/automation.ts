@@ -82,7 +82,7 @@ const methods: Wirelens = {
   release: (held, how) => engine.release(held, how),
   operations: () => engine.operations(),
   rows: (query) => engine.rows(query),
-  findings: () => engine.findings(),
+  findings: () => engine.allFindings(),
   async audit(connection, { secondHeaders = {}, ...options } = {}) {
     await engine.audit(connection, { ...options, secondHeaders: Object.entries(secondHeaders) });
   },

@@ -26,6 +26,7 @@ import { ProtocolLoader } from './protocols';
 import { resultApi, type ResultApi } from './results';
 import { reviewApi, type ReviewApi } from './review';
 import type { FingerprintStore } from './review/fingerprint-store';
+import { watchCatalogs } from './review/last-seen';
 import { detailApi, type DetailApi } from './rows/detail';
 import { rowApi, type RowApi } from './rows';
 import { testApi, type TestApi } from './tests';
@@ -96,6 +97,7 @@ export function createEngine(
   };
   capture.subscribe(() => changes.announce());
   const connections = connectionApi(context);
+  const lastSeen = watchCatalogs(context, fingerprints);
   return {
     ...connections,
     ...signInApi(context, (id) => connections.disconnect(id)),
@@ -113,10 +115,10 @@ export function createEngine(
     ...operationApi(context),
     ...overviewApi(context),
     ...resultApi(context),
-    ...reviewApi(context, fingerprints),
+    ...reviewApi(context, lastSeen),
     ...rowApi(context),
     ...testApi(context),
-    ...findingApi(context),
+    ...findingApi(context, lastSeen),
     ...detailApi(context),
     nextChange: (seen) => changes.after(seen),
   };

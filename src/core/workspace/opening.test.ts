@@ -67,7 +67,11 @@ it('goes back to the open capture if a file fails on the way, and does nothing t
   const workspace = tab.workspace();
   const { id } = workspace.status();
   const { importing, goOn } = await halfOpened(workspace);
-  const waiting = [workspace.shownEngine.disconnect(tab.id), workspace.save({ format: 'wirelens' })];
+  const waiting = [
+    workspace.shownEngine.disconnect(tab.id),
+    workspace.shownEngine.allFindings(),
+    workspace.save({ format: 'wirelens' }),
+  ];
   goOn(new Error('The disk has gone'));
   await Promise.all([
     expect(importing).rejects.toThrow('The disk has gone'),

@@ -22,7 +22,7 @@ const READS_BY_VIEW: Record<string, (keyof Engine)[]> = {
   result: ['selectOperation', 'resultStatus', 'runChanges', 'baseline'],
   conversation: ['conversation', 'conversations', 'transcript', 'transcriptIndexOf'],
   overviews: ['lanes', 'laneOf', 'laneStep', 'familyOf', 'sequence', 'arrowOf', 'arrowStep', 'statistics'],
-  findings: ['findings', 'findingsSoFar', 'repeatsOf', 'unobserved', 'isAuditing'],
+  findings: ['findingsSoFar', 'repeatsOf', 'isAuditing'],
 };
 const READS = new Set<string>(Object.values(READS_BY_VIEW).flat());
 

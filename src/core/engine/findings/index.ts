@@ -4,11 +4,14 @@ import type { Auditable } from '../../audit/target';
 import type { Finding, Findings, FindingTally, Unobserved } from '../../model/checks/findings';
 import { UsageError } from '../../net/usage-error';
 import { type EngineContext, requireDriver } from '../context';
+import type { LastSeen } from '../review/last-seen';
 import { catchUpWhenIdle } from './catch-up';
 
 export interface FindingApi {
   /** Like all here but `findingsSoFar`, it first runs the checks that trail. */
   findings(): FindingTally[];
+  /** As `findings`, once descriptions have been compared with those of the last visit. */
+  allFindings(): Promise<FindingTally[]>;
   /** For the screen, which does not wait. */
   findingsSoFar(): Pick<Findings, 'tallies' | 'unobserved'>;
   /** The occurrences of a finding. If there are very many, only the first are kept. */
@@ -24,7 +27,7 @@ export interface FindingApi {
   report(connection?: string, unchecked?: Unchecked[]): Promise<Report>;
 }
 
-export function findingApi(context: EngineContext): FindingApi {
+export function findingApi(context: EngineContext, lastSeen: LastSeen): FindingApi {
   const { model } = context;
   catchUpWhenIdle(context);
   const running = new Map<string, AbortController>();
@@ -46,6 +49,7 @@ export function findingApi(context: EngineContext): FindingApi {
 
   return {
     findings: () => model.findings.tallies,
+    allFindings: () => lastSeen.compared().then(() => model.findings.tallies),
     findingsSoFar() {
       const { tallies, unobserved } = model.findingsSoFar;
       return { tallies, unobserved };
@@ -68,6 +72,9 @@ export function findingApi(context: EngineContext): FindingApi {
 
     stopAudit: (connection) => running.get(connection)?.abort(),
     isAuditing: (connection) => running.has(connection),
-    report: async (only, unchecked) => (await import('./report')).reportOf(context, only, unchecked),
+    async report(only, unchecked) {
+      await lastSeen.compared();
+      return (await import('./report')).reportOf(context, only, unchecked);
+    },
   };
 }

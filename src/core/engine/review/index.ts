@@ -4,8 +4,7 @@ import { isUnfinished } from '../../model/operations/states';
 import { sliceBreaks } from '../../net/ports/time-slices';
 import type { EngineContext } from '../context';
 import type { CatalogTokens, ResultTokens } from './counts';
-import type { FingerprintStore } from './fingerprint-store';
-import { watchCatalogs } from './last-seen';
+import type { LastSeen } from './last-seen';
 
 /** What a model is given, in tokens. The first count loads the tokenizer. */
 export interface ReviewApi {
@@ -27,9 +26,8 @@ const MAX_RESULTS = 2000;
 const hasResult = (operation: Operation | undefined): operation is Operation =>
   !!operation?.origin && !isUnfinished(operation.state);
 
-export function reviewApi(context: EngineContext, fingerprints: FingerprintStore | undefined): ReviewApi {
+export function reviewApi(context: EngineContext, lastSeen: LastSeen): ReviewApi {
   const { model, recorder } = context;
-  const lastSeen = watchCatalogs(context, fingerprints);
   const latestWithResults = (): Operation[] =>
     [...model.operations.values()].filter(hasResult).slice(-MAX_RESULTS);
   const api: ReviewApi = {

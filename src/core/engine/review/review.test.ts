@@ -126,15 +126,18 @@ describe('a description that has changed', () => {
       write: async (at, all) => void store.set(at, all),
     };
     const workspace = startWorkspace({ ...memoryPorts(), fingerprints });
-    async function visit(...listed) {
+    async function connect(...listed) {
       tools = listed;
       await workspace.startNew();
       const { engine } = workspace;
       await engine.wholeCatalog((await engine.connect(`${server.url}/mcp`))['connection'].id);
-      const [{ entries }] = await engine.catalogTokens();
+      return engine;
+    }
+    async function visit(...listed) {
+      const [{ entries }] = await (await connect(...listed)).catalogTokens();
       return entries.flatMap(({ findings }) => findings.map(({ message }) => message));
     }
-    return { visit, workspace, store };
+    return { connect, visit, workspace, store };
   }
 
   it('is noted at each visit until it is marked as read, and the capture keeps the note', async () => {
@@ -155,12 +158,15 @@ describe('a description that has changed', () => {
   });
 
   it('is noted in a list so long that its checks trail', async () => {
-    const { visit } = await visitor();
+    const { connect, visit } = await visitor();
     const title = 'x'.repeat(LARGE_CHARACTERS);
     await visit({ ...OLD, title });
     expect(await visit({ ...OLD, title, description: 'New.' })).toEqual([
       expect.stringContaining('has changed'),
     ]);
+    const noted = [{ rule: CHANGED.id }];
+    expect(await (await connect({ ...OLD, title })).allFindings()).toMatchObject(noted);
+    expect((await (await connect({ ...OLD, title })).report()).findings).toMatchObject(noted);
   });
 
   it('is noted once in a session that lists it twice', async () => {
