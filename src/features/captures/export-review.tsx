@@ -40,7 +40,7 @@ export function ExportReview({ mask, onMask }: ExportReviewProps): ReactElement 
         {blanked > 0 && (
           <Remark>
             Left out as zeros: {counted(blanked, 'payload')} that cannot be searched for secrets, being
-            compressed or not UTF-8.
+            compressed or binary.
           </Remark>
         )}
         <Facts

@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../framing/bytes';
 import { detached } from '../../json/values';
 import type { ByteStream } from '../byte-stream';
 import type { Capture, PlacedRecord } from '../capture';
@@ -10,7 +11,7 @@ import { asCharacters } from './known/spellings';
 import { maskRecord } from './mask-record';
 import { Patches, patchesFor, textOf, write, type Patch } from './patches';
 import type { Secrets, Span } from './secrets';
-import { keptAtEnd, SAMPLE_BYTES, Unsearchable } from './unsearchable';
+import { Unsearchable } from './unsearchable';
 import { baseOf, OVERLAP_BYTES, SCAN_BYTES, windowsOf, type BodyWindow, type Range } from './windows';
 import { Withheld } from './withheld';
 
@@ -158,15 +159,17 @@ export class CaptureMask {
   /** A promise only if bytes must be read, which most chunks of a flood need not. */
   #blankUnsearchable({ record, start, length }: PlacedRecord, step: MaskedBytes): Promise<void> | undefined {
     const body = this.#unsearchable.bodyOf(record);
-    if (!body || length === 0 || body.isKept) return undefined;
-    const stream = this.#capture.bodyOf(record)!;
-    return stream.read(start, Math.min(length, SAMPLE_BYTES)).then(async (sample) => {
-      const from = body.next(length, sample);
-      if (from === undefined) return;
-      const end = start + length - keptAtEnd(await stream.read(start + length - 1, 1));
-      this.#withheld.add(stream, start + from, end, step.segments);
-      this.blanked.add(stream);
-    });
+    if (!body || length === 0) return undefined;
+    const blank = (bytes: Uint8Array): undefined => {
+      for (const [from, to] of body.next(bytes, length)) {
+        const stream = this.#capture.bodyOf(record)!;
+        this.#withheld.add(stream, start + from, start + to, step.segments);
+        this.blanked.add(stream);
+      }
+    };
+    const wanted = Math.min(length, body.wanted);
+    const bytes = wanted === 0 ? NO_BYTES : this.#capture.bodyOf(record)!.view(start, wanted);
+    return bytes ? blank(bytes) : this.#capture.bodyOf(record)!.read(start, wanted).then(blank);
   }
 
   /** Looks for gRPC in the records before `limit`. Returns false if it must stop until that is loaded. */

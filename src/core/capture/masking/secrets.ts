@@ -16,6 +16,7 @@ import {
   standInFor,
   UNNUMBERED,
 } from './stand-ins';
+import { hasUtf16, narrowed, widened } from './utf-16';
 
 /** Further keys and values that the user wants masked. */
 export interface MaskMore {
@@ -155,8 +156,16 @@ export class Secrets {
     return isMasked ? value : masked.standIn;
   }
 
-  /** Finds the secrets in a text, also inside base64. They are in order, and do not overlap. */
-  spansIn(text: string, window: Window = {}, scope: Scope = 'all', depth = 0): Span[] {
+  /** Finds the secrets in a text, also in UTF-16 and inside base64. They are in order, and do not overlap. */
+  spansIn(text: string, window: Window = {}, scope: Scope = 'all'): Span[] {
+    if (!hasUtf16(text)) return this.#search(text, window, scope);
+    const { seenUpTo = 0, goesOn = false } = window;
+    const narrow = narrowed(text);
+    const seen = narrowed(text.slice(0, seenUpTo)).length;
+    return widened(this.#search(narrow, { seenUpTo: seen, goesOn }, scope), narrow, text);
+  }
+
+  #search(text: string, window: Window, scope: Scope, depth = 0): Span[] {
     const { seenUpTo = 0, goesOn = false } = window;
     const isOpen = (found: Found): boolean =>
       goesOn && text.length - endOf(found) < 24 && UNFINISHED.test(text.slice(endOf(found)));
@@ -194,7 +203,7 @@ export class Secrets {
         seenUpTo: Math.floor((seenUpTo - run.start) * BYTES_PER_DIGIT),
         goesOn: goesOn && text.length - end < 8,
       };
-      for (const span of spansOfRun(run, this.spansIn(run.decoded, inner, scope, depth + 1)))
+      for (const span of spansOfRun(run, this.#search(run.decoded, inner, scope, depth + 1)))
         encoded.push(span);
     }
     if (encoded.length === 0) return spans;

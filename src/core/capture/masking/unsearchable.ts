@@ -1,69 +1,124 @@
 /** No secret can be found in compressed bytes, though anyone could unpack them. So they are masked whole, as zeros. */
 /* oxlint-disable no-control-regex -- control characters are what tells binary from text */
+import { concatBytes } from '../../framing/bytes';
 import { codingOf, hasGrpcFraming, headerValue, isKnownCoding, mediaType } from '../headers';
 import type { CaptureRecord, Header } from '../records';
 
 /** How much of its start shows whether a body or a message is text. */
-export const SAMPLE_BYTES = 256;
+const SAMPLE_BYTES = 256;
 /** These stay, since they name the compression. */
 const KEPT_BYTES = 4;
 const LF = 0x0a;
+/** How a line begins, in gzip and in JSON. */
+const [GZIP, JSON_OBJECT] = [
+  [0x1f, 0x8b],
+  [0x7b, 0x22],
+] as const;
 
 const PLAIN_START = /^(?:\[?\{"|(?:data|event): )/;
-/** Not those that a terminal's output has, such as backspace and escape. */
-const CONTROL = /[\0-\x06\x0e-\x1a\x1c-\x1f]/;
-const UTF_16 = /(?:[ -~]\0){4}/;
-/** The first bytes of common images, sounds and documents, as they read in UTF-8. */
-const FILE_START = /^(?:\ufffdPNG|\ufffd{3,4}..(?:JFIF|Exif)|GIF8|RIFF|OggS|ID3|fLaC|%PDF)/s;
+const UTF_16 = /(?:[ -~\r\n]\0){2}/;
+/** The first bytes of gzip, zstd, LZ4, bzip2, xz and ZIP, as they read in UTF-8. */
+const COMPRESSED_START = /^(?:\x1f\ufffd\x08|\(\ufffd\/\ufffd|\x04"M\x18|BZh\d1AY|\ufffd7zXZ|PK\x03\x04)/;
+/** And those of common images, sounds, videos and documents. */
+const FILE_START =
+  /^(?:\ufffdPNG|\ufffd{4}\0|\ufffd{3,4}..Exif|GIF8|RIFF|OggS|ID3|fLaC|\0\0\0.ftyp|\x1aE\u07e3|%PDF)/s;
+/** Not those that logs and a terminal's output have, such as NUL, backspace, shift-in and escape. */
+const CONTROL = /[\x01-\x06\x10-\x1a\x1c-\x1f]/g;
+const NOT_UTF_8 = /\ufffd/g;
 const TEXT_TYPE = /^$|^text\/|json|xml$|urlencoded|grpc/;
 const ANY_TYPE = 'application/octet-stream';
 
 const utf8 = new TextDecoder();
+const sampleOf = (bytes: Uint8Array): string => utf8.decode(bytes.subarray(0, SAMPLE_BYTES));
 
-/** `isSuspect` is for bytes that were said to be compressed, or that follow some which are. One sign is then enough. */
-function isBinary(sample: string, isSuspect: boolean): boolean {
-  if (PLAIN_START.test(sample) || FILE_START.test(sample)) return false;
-  // The sample may end inside a character.
-  const signs = [CONTROL.test(sample), sample.slice(0, -1).includes('\ufffd')];
-  return UTF_16.test(sample) || (isSuspect ? signs.includes(true) : !signs.includes(false));
+/**
+ * Of compressed bytes about 8% are such controls, and 40% are not UTF-8. Text in any charset has next to no controls.
+ * `isSuspect` is for bytes that were said to be compressed, or that follow some which are. One control is then enough.
+ */
+function isBinary(bytes: Uint8Array, isSuspect: boolean): boolean {
+  const sample = sampleOf(bytes);
+  if (COMPRESSED_START.test(sample)) return true;
+  if (PLAIN_START.test(sample) || FILE_START.test(sample) || UTF_16.test(sample)) return false;
+  const shareOf = (pattern: RegExp): number => (sample.match(pattern)?.length ?? 0) / sample.length;
+  return isSuspect ? shareOf(CONTROL) > 0 : shareOf(CONTROL) > 0.01 && shareOf(NOT_UTF_8) > 0.1;
 }
 
-/** What one side sends in an exchange. */
-class Body {
+/** Where the next line after `from` is that begins with these two bytes, or else the end. */
+function nextLine(bytes: Uint8Array, [first, second]: readonly [number, number], from: number): number {
+  for (let at = from; (at = bytes.indexOf(first, at + 1)) !== -1;)
+    if (bytes[at - 1] === LF && bytes[at + 1] === second) return at;
+  return bytes.length;
+}
+
+/** How many compressed bytes come before lines of JSON. Among many, a few look like the start of one by chance. */
+function beforePlainLines(bytes: Uint8Array): number {
+  let at = 0;
+  do at = nextLine(bytes, JSON_OBJECT, at);
+  while (sampleOf(bytes.subarray(at)).search(CONTROL) !== -1);
+  return at;
+}
+
+type Zeros = [from: number, to: number][];
+
+interface Body {
+  /** How much of the next piece it must be shown. */
+  readonly wanted: number;
+  /** Which parts of its next piece become zeros. */
+  next(bytes: Uint8Array, length: number): Zeros;
+}
+
+/** A socket or a pipe, on which each message stands alone. One chunk may hold several. */
+class Messages implements Body {
+  readonly wanted = Infinity;
+  #wasBinary = false;
+
+  next(bytes: Uint8Array): Zeros {
+    const zeros: Zeros = [];
+    for (let start = 0, end; start < bytes.length; start = end) {
+      end = nextLine(bytes, GZIP, start);
+      const part = bytes.subarray(start, end);
+      this.#wasBinary = isBinary(part, this.#wasBinary);
+      // Any bytes may follow a line feed in a file.
+      if (end < bytes.length && FILE_START.test(sampleOf(part))) break;
+      if (!this.#wasBinary) continue;
+      const length = beforePlainLines(part);
+      // A last line feed stays, or the next line would be lost with it.
+      const to = start + length - Number(part[length - 1] === LF);
+      if (to > start + KEPT_BYTES) zeros.push([start + KEPT_BYTES, to]);
+      this.#wasBinary = length === part.length;
+    }
+    return zeros;
+  }
+}
+
+/** A request's or a response's body, which is judged by its start. */
+class HttpBody implements Body {
   readonly #headers: Header[];
-  readonly #isChannel: boolean;
   /** Whether gRPC's own masking covers it, if it really is in gRPC's framing. */
   readonly #mayBeGrpc: boolean;
   #sample: Uint8Array | undefined;
   #size = 0;
   #isBinary = false;
 
-  constructor(headers: Header[], { isChannel = false, mayBeGrpc = false } = {}) {
+  constructor(headers: Header[], mayBeGrpc = false) {
     this.#headers = headers;
-    this.#isChannel = isChannel;
     this.#mayBeGrpc = mayBeGrpc;
   }
 
-  /** Whether all of it is known to stay. A channel's chunks are judged one by one, and any other body by its start. */
-  get isKept(): boolean {
-    return !this.#isChannel && !this.#isBinary && this.#size >= SAMPLE_BYTES;
+  get wanted(): number {
+    return this.#isBinary ? 0 : Math.max(SAMPLE_BYTES - this.#size, 0);
   }
 
-  /** Where its next piece becomes zeros, if it does. `sample` is that piece, or its start. */
-  next(length: number, sample: Uint8Array): number | undefined {
-    const wasBinary = this.#isBinary;
-    if (this.#isChannel) [this.#sample, this.#size] = [undefined, 0];
-    if (this.#isChannel || (!wasBinary && !this.isKept)) {
-      const start = sample.subarray(0, SAMPLE_BYTES);
-      this.#sample = this.#sample ? Uint8Array.of(...this.#sample, ...start) : start;
+  next(bytes: Uint8Array, length: number): Zeros {
+    if (this.wanted > 0) {
+      const start = bytes.subarray(0, this.wanted);
+      this.#sample = this.#sample ? concatBytes([this.#sample, start]) : start.slice();
       const hasUnknownCoding = !isKnownCoding(codingOf(this.#headers));
-      this.#isBinary =
-        isBinary(utf8.decode(this.#sample), wasBinary || hasUnknownCoding) &&
-        !this.#isExempt(hasUnknownCoding);
+      this.#isBinary = isBinary(this.#sample, hasUnknownCoding) && !this.#isExempt(hasUnknownCoding);
     }
     const kept = Math.max(KEPT_BYTES - this.#size, 0);
     this.#size += length;
-    return this.#isBinary ? kept : undefined;
+    return this.#isBinary && length > kept ? [[kept, length]] : [];
   }
 
   #isExempt(hasUnknownCoding: boolean): boolean {
@@ -85,26 +140,25 @@ export class Unsearchable {
       // A message on a channel has no response of its own.
       if (record.method !== 'SEND')
         this.#open.set(record.exchange, { isChannel: record.channel !== undefined, isGrpc });
-      return new Body(record.headers, { mayBeGrpc: isGrpc });
+      return new HttpBody(record.headers, isGrpc);
     }
     const exchange = 'exchange' in record && this.#open.get(record.exchange);
     if (!exchange) return undefined;
     const { isChannel, isGrpc } = exchange;
     if (record.type === 'close') this.#open.delete(record.exchange);
     if (record.type === 'response')
-      exchange.response = new Body(record.headers, { isChannel, mayBeGrpc: isGrpc });
-    if (record.type === 'intervention' || record.type === 'delivery') return new Body([]);
+      exchange.response = isChannel ? new Messages() : new HttpBody(record.headers, isGrpc);
+    if (record.type === 'intervention' || record.type === 'delivery') return new HttpBody([]);
     if (record.type !== 'chunk') return undefined;
-    return record.headers || record.isStderr ? new Body(record.headers ?? []) : exchange.response;
+    if (record.isStderr) return new Messages();
+    return record.headers ? new HttpBody(record.headers) : exchange.response;
   }
 
   /** Returns a record's bytes with those zeros in them. */
   blanked(record: CaptureRecord, bytes: Uint8Array): Uint8Array {
-    const body = this.bodyOf(record);
-    const from = bytes.length > 0 ? body?.next(bytes.length, bytes) : undefined;
-    return from === undefined ? bytes : Uint8Array.from(bytes).fill(0, from, bytes.length - keptAtEnd(bytes));
+    const zeros = this.bodyOf(record)?.next(bytes, bytes.length) ?? [];
+    const blanked = zeros.length > 0 ? Uint8Array.from(bytes) : bytes;
+    for (const [from, to] of zeros) blanked.fill(0, from, to);
+    return blanked;
   }
 }
-
-/** A last line feed stays, or the next line of stdio would be lost with it. */
-export const keptAtEnd = (bytes: Uint8Array): number => Number(bytes.at(-1) === LF);

@@ -57,7 +57,6 @@ it.each([
   ['bare deflate', deflateRawSync(ANSWER), JSON_TYPE],
   ['br', brotliCompressSync(ANSWER), JSON_TYPE],
   ['an unknown coding', GZIPPED, { 'content-type': 'application/octet-stream', 'content-encoding': 'br, x' }],
-  ['UTF-16', Buffer.from(answer(), 'utf16le'), JSON_TYPE],
 ])('keeps only the start of a response in %s', async (_, body, headers) => {
   expect(await kept([body], headers)).toEqual(blanked(body));
   expect((await kept(cut(body, 3), headers)).subarray(24).some(Boolean)).toBe(false);
@@ -70,6 +69,49 @@ it('does the same for a request, and for single messages among plain ones', asyn
     expect(await kept([plain, Buffer.concat([GZIPPED, lf]), plain], {}, { channel })).toEqual(
       Buffer.concat([plain, blanked(GZIPPED), lf, plain]),
     );
+});
+
+it('loses no plain line that shares a chunk with compressed ones, and keeps none of those', async () => {
+  const chunk = (packed) =>
+    ['Listening\n', packed, '\n{"id":1}\n', packed, '\n{"id":2}\n'].map((part) => Buffer.from(part));
+  expect(await kept([Buffer.concat(chunk(GZIPPED))], {}, { channel: 'stdio' })).toEqual(
+    Buffer.concat(chunk(blanked(GZIPPED))),
+  );
+});
+
+it('is not misled by bytes that look like the start of a line', async () => {
+  const packed = Buffer.concat([GZIPPED, Buffer.from('\n{"'), GZIPPED]);
+  const image = Buffer.concat([Buffer.from('GIF89a\n'), GZIPPED]);
+  expect(await kept([packed, image], {}, { channel: 'websocket' })).toEqual(
+    Buffer.concat([blanked(packed), image]),
+  );
+});
+
+it.each([
+  ['little-endian', (text) => Buffer.from(text, 'utf16le')],
+  ['big-endian', (text) => Buffer.from(text, 'utf16le').swap16()],
+])('keeps UTF-16, %s, and masks the secrets in it', async (_, encode) => {
+  const text = `\ufeff错误: 无法登录\r\n${answer()}\r\nTried k3jH8s-0aPq1zX9w again\r\n`;
+  const masked = encode(text.replaceAll('k3jH8s-0aPq1zX9w', 'MASKED-1********'));
+  for (const size of [1000, 51])
+    for (const channel of [undefined, 'stdio'])
+      expect(await kept(cut(encode(text), size), JSON_TYPE, { channel })).toEqual(masked);
+});
+
+const latin1 = (text) => Buffer.from(text, 'latin1');
+const GBK = Buffer.from('c7ebc9d4baf3d4d9cad4'.repeat(8), 'hex');
+
+it.each([
+  ['Latin-1 that ends in a NUL', latin1('Accès refusé à la base\0')],
+  ['GBK', GBK],
+  ['GBK in colour', Buffer.concat([latin1('\x1b[31m'), GBK, latin1('\x1b[m\x0f\0\n')])],
+  ['text with one bad byte and one control', latin1('The row \xff has \x01 between its fields\n')],
+  ['a progress bar, from the middle of a character', Buffer.from('███░░ 60%\x1b[m\x0f\r\0').subarray(1)],
+  ['a JPEG without JFIF', Buffer.concat([Buffer.from('ffd8ffdb0043', 'hex'), GZIPPED])],
+  ['an MP4', Buffer.concat([latin1('\0\0\0\x18ftypmp42'), GZIPPED])],
+])('keeps %s, in a body and on a channel', async (_, body) => {
+  for (const channel of [undefined, 'stdio', 'websocket'])
+    expect(await kept([body], { 'content-type': 'text/plain' }, { channel })).toEqual(body);
 });
 
 it.each(['grpc+json', 'grpc-web+proto'])('masks inside a compressed message of %s', async (type) => {
@@ -92,6 +134,7 @@ it.each([
     Buffer.from('<p>请稍后再试</p>'.repeat(30)),
     { 'content-encoding': 'utf-8' },
   ],
+  ['GBK whose coding is a charset', GBK, { 'content-type': 'text/html', 'content-encoding': 'gbk' }],
   ['a log in Windows-1252, with colours', Buffer.from('\x1b[1mcafé\b\x07 à côté', 'latin1'), {}],
 ])('keeps %s', async (_, body, headers) => {
   expect(await kept(cut(body, 50), headers)).toEqual(body);
