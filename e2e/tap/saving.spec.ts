@@ -49,7 +49,20 @@ test('the file of a tap that was killed is added to, by one tap at a time, and `
 
   const second = startTap();
   await addThrough(second, 55);
-  expect(await second.stop('SIGINT')).toBe(0);
+  await test.step('once stopped it passes nothing, though it is still saving', async () => {
+    const client = await clientThrough(second);
+    const saver = Number(read(info.outputPath('.tap.wirelens.lock')).split(' ')[1]);
+    process.kill(saver, 'SIGSTOP');
+    const stopped = second.stop('SIGINT');
+    try {
+      await expect.poll(() => read(info.outputPath('.tap.wirelens.lock'))).toContain('ending');
+      await expect(add(client, 4000, 66)).rejects.toThrow('fetch failed');
+    } finally {
+      process.kill(saver, 'SIGCONT');
+    }
+    await client.close();
+    expect(await stopped).toBe(0);
+  });
   expect([read(path).slice(0, before.length), fs.statSync(path).mode & 0o777]).toEqual([before, 0o600]);
   for (const { headers } of requestsFor(server, 'tools/call'))
     expect(read(path)).not.toContain(headers['mcp-session-id']);

@@ -92,6 +92,16 @@ export async function bind(server: Server, port: number | undefined): Promise<st
   return `http://${bound.address}:${bound.port}`;
 }
 
+/** Returns a function that frees the server's port, and ends its connections. */
+export function closerOf(server: Server): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}
+
 /** Any page that the guard has let in may read the answers. Returns whether this was a preflight. */
 export function answerPreflight({ method, headers }: IncomingMessage, response: ServerResponse): boolean {
   response.setHeader('Access-Control-Allow-Origin', '*').setHeader('Access-Control-Expose-Headers', '*');

@@ -3,7 +3,7 @@ import { stdioAddress } from '../../core/net/address';
 import { onSameHost } from '../../core/net/client/advertised-address';
 import { parseHeaderLines } from '../../core/net/header-rules';
 import { UsageError } from '../../core/net/usage-error';
-import { bind } from '../companion/listen';
+import { bind, closerOf } from '../companion/listen';
 import type { LocalTap } from '../companion/taps/tap-list';
 import { plainReason } from '../errors';
 import { EXIT, isStoppedByHand, stopRequested } from '../exit';
@@ -61,19 +61,21 @@ async function tapAddress(server: URL, options: TapOptions): Promise<number> {
     options.save === undefined ? undefined : await (await saving()).keepSaving(log, options.save);
   const page = await showInPage({ log, dialer, interceptor }, options);
   const finish = startRecording(log, page, finishSaving, options);
+  const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
+  const leavesOAuth = options.oauth === false;
+  const proxy = createHttpTap({ server, headers, access, log, dialer, leavesOAuth, interceptor });
+  const close = closerOf(proxy);
   try {
-    const access = { pageOrigins: options.pageOrigin ?? [], admitsLocalPages: true };
-    const leavesOAuth = options.oauth === false;
-    const origin = await bind(
-      createHttpTap({ server, headers, access, log, dialer, leavesOAuth, interceptor }),
-      options.listen,
-    ).catch(noteFailure(log));
+    const origin = await bind(proxy, options.listen).catch(noteFailure(log));
     const directions = `Point the client at ${onSameHost(server, new URL(origin)).href}`;
     log.note('the tap is listening', directions);
     await Promise.race([stopped, page.whereToLook.then((lines) => print(`${lines}\n${directions}`))]);
     await stopped;
   } finally {
-    await finish();
+    const finished = finish();
+    // Saving may take long. Nothing must pass unrecorded meanwhile, and the next tap needs the port.
+    close();
+    await finished;
   }
   return EXIT.fine;
 }
