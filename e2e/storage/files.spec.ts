@@ -123,6 +123,10 @@ async function failLargeImport(app, page) {
   await expect(page.getByRole('listitem').filter({ hasText: '· opening…' })).toBeVisible();
   await page.getByRole('listitem').filter({ hasText: '· opening…' }).getByLabel('Delete').click();
   await expect(app.notice('Waiting until it has opened: Delete')).toBeVisible();
+  const asking = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  expect((await asking).type()).toBe('beforeunload');
+  await (await asking).dismiss();
   await page.keyboard.press('Escape');
   await worker.evaluate(() => self.failRead(new Error('The disk has gone.')));
   await expect(app.alert).toContainText('The disk has gone.');
