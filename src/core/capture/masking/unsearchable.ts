@@ -16,14 +16,17 @@ const [GZIP, JSON_OBJECT] = [
 ] as const;
 
 const PLAIN_START = /^(?:\[?\{"|(?:data|event): )/;
-const UTF_16 = /(?:[ -~\r\n]\0){2}/;
+/** Four ASCII characters or a line's end. Less could be chance. */
+const UTF_16 = /(?:[ -~]\0){4}|\r\0\n\0/;
 /** The first bytes of gzip, zstd, LZ4, bzip2, xz and ZIP, as they read in UTF-8. */
 const COMPRESSED_START = /^(?:\x1f\ufffd\x08|\(\ufffd\/\ufffd|\x04"M\x18|BZh\d1AY|\ufffd7zXZ|PK\x03\x04)/;
 /** And those of common images, sounds, videos and documents. */
 const FILE_START =
-  /^(?:\ufffdPNG|\ufffd{4}\0|\ufffd{3,4}..Exif|GIF8|RIFF|OggS|ID3|fLaC|\0\0\0.ftyp|\x1aE\u07e3|%PDF)/s;
-/** Not those that logs and a terminal's output have, such as NUL, backspace, shift-in and escape. */
-const CONTROL = /[\x01-\x06\x10-\x1a\x1c-\x1f]/g;
+  /^(?:\ufffdPNG|\ufffd{4}\0[C\ufffd]\0|\ufffd{3,4}..(?:JFIF|Exif)|GIF8|RIFF|OggS|ID3|fLaC|\0\0\0.ftyp|\x1aE\u07e3|%PDF)/s;
+/** Short JSON or SSE in deflate may have no control at all. It starts like this, with zlib's header or without. */
+const DEFLATE_START = /^(?:x[\x01^\ufffd]|\ufffdV|K[I-])/;
+/** Not those that logs and a terminal's output have, such as backspace, shift-in, escape and a NUL at the end. */
+const CONTROL = /[\x01-\x06\x10-\x1a\x1c-\x1f]|\0[^\0\r\n]/g;
 const NOT_UTF_8 = /\ufffd/g;
 const TEXT_TYPE = /^$|^text\/|json|xml$|urlencoded|grpc/;
 const ANY_TYPE = 'application/octet-stream';
@@ -40,6 +43,7 @@ function isBinary(bytes: Uint8Array, isSuspect: boolean): boolean {
   if (COMPRESSED_START.test(sample)) return true;
   if (PLAIN_START.test(sample) || FILE_START.test(sample) || UTF_16.test(sample)) return false;
   const shareOf = (pattern: RegExp): number => (sample.match(pattern)?.length ?? 0) / sample.length;
+  if (DEFLATE_START.test(sample) && shareOf(NOT_UTF_8) > 0.2) return true;
   return isSuspect ? shareOf(CONTROL) > 0 : shareOf(CONTROL) > 0.01 && shareOf(NOT_UTF_8) > 0.1;
 }
 
@@ -77,6 +81,7 @@ class Messages implements Body {
     for (let start = 0, end; start < bytes.length; start = end) {
       end = nextLine(bytes, GZIP, start);
       const part = bytes.subarray(start, end);
+      const from = start + (this.#wasBinary && !COMPRESSED_START.test(sampleOf(part)) ? 0 : KEPT_BYTES);
       this.#wasBinary = isBinary(part, this.#wasBinary);
       // Any bytes may follow a line feed in a file.
       if (end < bytes.length && FILE_START.test(sampleOf(part))) break;
@@ -84,7 +89,7 @@ class Messages implements Body {
       const length = beforePlainLines(part);
       // A last line feed stays, or the next line would be lost with it.
       const to = start + length - Number(part[length - 1] === LF);
-      if (to > start + KEPT_BYTES) zeros.push([start + KEPT_BYTES, to]);
+      if (to > from) zeros.push([from, to]);
       this.#wasBinary = length === part.length;
     }
     return zeros;

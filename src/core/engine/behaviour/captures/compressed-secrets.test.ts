@@ -1,5 +1,6 @@
 /** What cannot be searched for secrets is shown, but is neither stored nor exported. */
 import { brotliCompressSync, deflateRawSync, deflateSync, gunzipSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { startMock } from '../../../../../e2e/servers/http/mock';
 import { startEngine } from '../../../../../e2e/support/in-process/engine';
@@ -9,6 +10,7 @@ import { BatchMask } from '../../../../cli/save/batch-mask';
 import { Capture } from '../../../capture/capture';
 import { CaptureMask } from '../../../capture/masking/capture-mask';
 import { Secrets } from '../../../capture/masking/secrets';
+import { Unsearchable } from '../../../capture/masking/unsearchable';
 import { readRecording } from '../../../formats/read-recording';
 import { withPrefix } from '../../../grpc/messages';
 
@@ -79,6 +81,21 @@ it('loses no plain line that shares a chunk with compressed ones, and keeps none
   );
 });
 
+it('knows bare deflate, whatever it holds', () => {
+  const request = { type: 'request', method: 'POST', exchange: 1, headers: [] };
+  const missed = fc
+    .sample(fc.lorem({ maxCount: 6, mode: 'sentences' }), { seed: 1, numRuns: 500 })
+    .map((text, id) => deflateRawSync(JSON.stringify({ jsonrpc: '2.0', id, result: text.slice(0, id % 60) })))
+    .filter((bytes) => new Unsearchable().blanked(request, bytes) === bytes);
+  expect(missed).toEqual([]);
+});
+
+it('keeps nothing of the later chunks of a compressed line', async () => {
+  expect(await kept([GZIPPED.subarray(0, 50), GZIPPED.subarray(50)], {}, { channel: 'stdio' })).toEqual(
+    blanked(GZIPPED),
+  );
+});
+
 it('is not misled by bytes that look like the start of a line', async () => {
   const packed = Buffer.concat([GZIPPED, Buffer.from('\n{"'), GZIPPED]);
   const image = Buffer.concat([Buffer.from('GIF89a\n'), GZIPPED]);
@@ -107,7 +124,7 @@ it.each([
   ['GBK in colour', Buffer.concat([latin1('\x1b[31m'), GBK, latin1('\x1b[m\x0f\0\n')])],
   ['text with one bad byte and one control', latin1('The row \xff has \x01 between its fields\n')],
   ['a progress bar, from the middle of a character', Buffer.from('███░░ 60%\x1b[m\x0f\r\0').subarray(1)],
-  ['a JPEG without JFIF', Buffer.concat([Buffer.from('ffd8ffdb0043', 'hex'), GZIPPED])],
+  ['a JPEG without JFIF', Buffer.concat([Buffer.from('ffd8ffdb004300', 'hex'), GZIPPED])],
   ['an MP4', Buffer.concat([latin1('\0\0\0\x18ftypmp42'), GZIPPED])],
 ])('keeps %s, in a body and on a channel', async (_, body) => {
   for (const channel of [undefined, 'stdio', 'websocket'])
