@@ -1,4 +1,3 @@
-import { NO_BYTES } from '../../framing/bytes';
 import { detached } from '../../json/values';
 import type { ByteStream } from '../byte-stream';
 import type { Capture, PlacedRecord } from '../capture';
@@ -22,6 +21,7 @@ const STEP_RECORDS = 4000;
 const MIN_PRESCAN_BYTES = 1 << 20;
 /** A value that has not ended is scanned again from its name on, up to this size. */
 const MAX_OPEN_BYTES = 1 << 20;
+const NOTHING = new Uint8Array();
 
 /** A payload value or a session id that was masked in the capture's bytes. It can be stored as JSON. */
 export interface Replacement {
@@ -168,7 +168,7 @@ export class CaptureMask {
       }
     };
     const wanted = Math.min(length, body.wanted);
-    const bytes = wanted === 0 ? NO_BYTES : this.#capture.bodyOf(record)!.view(start, wanted);
+    const bytes = wanted === 0 ? NOTHING : this.#capture.bodyOf(record)!.view(start, wanted);
     return bytes ? blank(bytes) : this.#capture.bodyOf(record)!.read(start, wanted).then(blank);
   }
 

@@ -1,5 +1,6 @@
 import { detached } from '../../json/values';
 import { placesOfDigits, reencoded, textsInBase64, type Base64Text } from './base64-texts';
+import { keyAbove } from './key-above';
 import { KnownValues } from './known/known-values';
 import { asCharacters, fromCharacters, spellingsOf, unspelled } from './known/spellings';
 import { fingerprintOf, MAX_FINGERPRINTS, NO_NUMBERS, type Numbering } from './numbering';
@@ -59,11 +60,6 @@ export interface Window {
 export type Scope = 'all' | 'credentials' | 'known';
 
 const USERS_VALUE = 'your value';
-/** Captures the last JSON key in a text. */
-const LAST_KEY = /"([^"\\]+)\\*"\s*:(?!.*"\s*:)/s;
-/** An object that has ended, with no other inside it. */
-const FLAT_OBJECT = /\{[^{}]*\}/g;
-const KEY_REACH = 2048;
 /** In a payload these often name a product, a file or a conversation. */
 const AMBIGUOUS_NAME = /^(key|code|sid|session([-_]?id)?)$/i;
 /** A value with JSON's punctuation is not searched for elsewhere, where it could match across two strings. */
@@ -259,13 +255,6 @@ export class Secrets {
     for (const number of numbersIn(text)) this.#highestSeen = Math.max(this.#highestSeen, number);
     this.#count = Math.max(this.#count, this.#highestSeen);
   }
-}
-
-/** The JSON key whose value holds this place in a text. */
-function keyAbove(text: string, index: number): string | undefined {
-  let open = text.slice(Math.max(index - KEY_REACH, 0), index);
-  while (open.search(FLAT_OBJECT) !== -1) open = open.replace(FLAT_OBJECT, '');
-  return LAST_KEY.exec(open)?.[1];
 }
 
 /** Returns a masked copy of the same length, for bytes that need not be text. */

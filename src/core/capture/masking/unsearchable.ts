@@ -1,6 +1,5 @@
 /** No secret can be found in compressed bytes, though anyone could unpack them. So they are masked whole, as zeros. */
 /* oxlint-disable no-control-regex -- control characters are what tells binary from text */
-import { concatBytes } from '../../framing/bytes';
 import { codingOf, hasGrpcFraming, headerValue, isKnownCoding, mediaType } from '../headers';
 import type { CaptureRecord, Header } from '../records';
 
@@ -117,7 +116,7 @@ class HttpBody implements Body {
   next(bytes: Uint8Array, length: number): Zeros {
     if (this.wanted > 0) {
       const start = bytes.subarray(0, this.wanted);
-      this.#sample = this.#sample ? concatBytes([this.#sample, start]) : start.slice();
+      this.#sample = this.#sample ? Uint8Array.of(...this.#sample, ...start) : start.slice();
       const hasUnknownCoding = !isKnownCoding(codingOf(this.#headers));
       this.#isBinary = isBinary(this.#sample, hasUnknownCoding) && !this.#isExempt(hasUnknownCoding);
     }

@@ -1,6 +1,6 @@
 /** Windows programs write UTF-16. Without the zero byte beside each ASCII character, it is searched like any text. */
 /* oxlint-disable no-control-regex -- the zeros */
-import type { Span } from './secrets';
+import type { Found } from './rules/found';
 import { fitted } from './stand-ins';
 
 const WORD = /(?:[ -~]\0){4}/;
@@ -11,7 +11,11 @@ export const hasUtf16 = (text: string): boolean => text.includes('\0') && WORD.t
 export const narrowed = (text: string): string => text.replace(RUN, (run) => run.replaceAll('\0', ''));
 
 /** Turns the spans of a narrowed text, which are in order, into those of the text itself. The zeros stay. */
-export function widened(spans: Span[], narrow: string, text: string): Span[] {
+export function widened<Span extends Found & { standIn: string }>(
+  spans: Span[],
+  narrow: string,
+  text: string,
+): Span[] {
   let [narrowIndex, index] = [0, 0];
   function placeOf(wanted: number): number {
     for (; narrowIndex < wanted || text[index] !== narrow[narrowIndex]; index++)
