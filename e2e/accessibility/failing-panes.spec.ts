@@ -11,7 +11,7 @@ const FAILURES = [
   { totals: 'The status bar failed', cards: PANE },
   { waiting: 'The announcer of waiting tasks failed', rowContext: PANE },
   { methods: PANE },
-  { findings: PANE },
+  { findingsSoFar: PANE },
   { connections: 'The list of connections failed' },
 ];
 
@@ -30,9 +30,9 @@ async function failEachPart({ app, page }, id) {
         { id, a },
       );
     await call(1);
-    // The catalog and the composer both ask for the methods.
+    // The catalog and the composer both ask for the methods. Findings fails beside the cards, as it asks for the totals.
     for (const [query, words] of Object.entries(failures))
-      await expect(said(words), query).toHaveCount(query === 'methods' ? 2 : 1);
+      await expect(said(words), query).toHaveCount(['methods', 'cards'].includes(query) ? 2 : 1);
     const rowsBefore = Number(await app.timeline.getAttribute('aria-rowcount'));
     await call(2);
     await expect
@@ -41,11 +41,8 @@ async function failEachPart({ app, page }, id) {
     await expect(app.endpoint).toBeVisible();
 
     await mendQueries(page);
-    for (const words of Object.values(failures))
-      await said(words).getByRole('button', { name: 'Try again' }).first().click();
-    // Other panes have failed with them.
     const retries = app.button('Try again');
-    await retries.evaluateAll((buttons) => buttons.forEach((button) => button.click()));
+    for (let left = await retries.count(); left > 0; left--) await retries.first().click();
     await expect(retries).toHaveCount(0);
     await expect(app.composer).toBeVisible();
     await app.expectState('completed');
