@@ -197,11 +197,11 @@ async function editAsJson({ app, page }, server) {
   });
 
   await test.step('Monaco completes from the tool’s schema, and sends on Ctrl+Enter', async () => {
+    // That q is no string shows that Monaco's worker is running, and has the schema.
+    await app.composer.locator('.squiggly-warning').first().waitFor();
     await typeJson(app, '{"q":"a","size":');
-    await expect(async () => {
-      await page.keyboard.press('Control+Space');
-      await expect(page.getByText('"large"')).toBeVisible({ timeout: 2000 });
-    }).toPass();
+    await page.keyboard.press('Control+Space');
+    await expect(page.locator('.suggest-widget .focused')).toContainText('"large"');
     await page.keyboard.press('Enter');
     await page.keyboard.insertText('}');
     await page.keyboard.press('ControlOrMeta+Enter');

@@ -98,10 +98,14 @@ async function zoomAndPan({ app, page }) {
   await app.press('Cancel');
   await app.button('Live').click();
   await expect(lane).toHaveAccessibleName(/^slow, canceled, .* events, cancel$/);
+  // The mark has no width, and moves while the axis settles. So it is measured and clicked in one go.
   await region(page)
     .getByTitle(/^cancel ·/)
-    .evaluate((mark) => mark.getBoundingClientRect().toJSON())
-    .then(({ x, y }) => page.mouse.click(x, y + 8));
+    .evaluate((mark) => {
+      const { x, y } = mark.getBoundingClientRect();
+      const click = new MouseEvent('click', { bubbles: true, clientX: x, clientY: y + 8 });
+      document.elementFromPoint(x, y + 8).dispatchEvent(click);
+    });
   await expect(app.selectedRow).toContainText('Cancel');
 }
 
