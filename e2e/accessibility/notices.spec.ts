@@ -20,7 +20,7 @@ async function inspectSignIn({ app, page, serve }, redirectUri) {
   await expect(app.button('Continue')).toBeVisible();
   await inspect(page, 'consent', app.signInPanel);
 
-  await app.authorize('Continue', 'Deny');
+  await app.authorize('Continue', { answer: 'Deny' });
   await expect(app.signInStep('Authorization').getByRole('alert')).toContainText('access_denied');
   await inspect(page, 'the sign-in form and a failed step', app.signInPanel);
 

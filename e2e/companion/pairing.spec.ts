@@ -47,11 +47,14 @@ test('a page works without its companion until it has the right token', async ({
   const server = await serve(startMock(handler));
   const url = await cli(['--port', companionPort, server.url, '--header', 'X-Team: red']).pageUrl();
 
-  await test.step('it says that a token is old', async () => {
+  await test.step('it says that a token is old, and runs the demo', async () => {
     await page.addInitScript(listNoAssets);
     await page.goto(url.replace(/token=.*/, 'token=old'));
     await expect(ui.alert).toContainText('from an earlier launch');
-    await expect(ui.button('Try the demo')).toBeEnabled();
+    await ui.button('Try the demo').click();
+    await expect(ui.connections.getByRole('listitem')).toHaveText([/MCP/, /A2A/, /A2A/]);
+    await expect(ui.connections.getByRole('button', { pressed: true })).toContainText('quote-tools');
+    await expect(ui.composer).toBeVisible();
   });
 
   await test.step('`wirelens demo` answers it, and the command, on real ports', async () => {
@@ -64,7 +67,7 @@ test('a page works without its companion until it has the right token', async ({
       status: 0,
       stdout: expect.stringContaining('VLV-220'),
     });
-    await ui.connectByScript(agent);
+    await ui.connect(agent);
     await ui.send();
     await ui.expectState('working');
     await ui.press('Cancel');

@@ -90,7 +90,7 @@ test('Auto stays direct where the browser allows it, and else moves to the relay
     await ui.tryToConnect(url);
     await expect(ui.alert).toContainText('wants credentials');
     await ui.button('Sign in').click();
-    await ui.button('Continue').click();
+    await ui.authorize('Continue', { isAsked: false });
     await expect(ui.connections.getByRole('button', { pressed: true })).toHaveAttribute('title', url);
     await expect(ui.button('Signed in')).toBeVisible();
     await expect(ui.field('a')).toBeVisible();

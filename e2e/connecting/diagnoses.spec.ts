@@ -4,7 +4,6 @@ import { reply } from '../support/failures';
 import { expect, test } from '../support/fixtures';
 import { SITE_FOLDER } from '../support/site';
 import { answering, event, greeting, mcpMock, openStream } from '../support/wire';
-import { failToConnect } from './failing';
 
 /** Allows the page, but only the headers of a first request. */
 function narrowPreflight(received, res) {
@@ -14,6 +13,10 @@ function narrowPreflight(received, res) {
 }
 
 const FAILURES = {
+  'nothing listening': [
+    async () => ({ url: await unusedAddress(), close() {} }),
+    ['Nothing seems to be listening', 'Start the server'],
+  ],
   'no CORS': [
     () => startModernMcp({ cors: false }),
     ['CORS', 'Access-Control-Allow-Origin: http://127.0.0.1', 'Mcp-Method'],
@@ -53,31 +56,23 @@ const FAILURES = {
 
 async function failInEachWay(app, serve) {
   let probes = 0;
-  async function expectDiagnosis(url, phrases) {
-    // The address tells this diagnosis from the one before.
-    const diagnosis = await app.alert.filter({ hasText: new URL(url).host }).textContent();
-    for (const phrase of phrases) expect(diagnosis).toContain(phrase);
-    expect(diagnosis).toMatch(/Step\s*(MCP|A2A) /);
-    const before = probes;
-    probes = (await app.rows('method:server/discover kind:request')).length;
-    expect(probes).toBeGreaterThan(before);
-  }
-
-  await test.step('nothing listening', async () => {
-    const url = await unusedAddress();
-    await app.tryToConnect(url);
-    await expectDiagnosis(url, ['Nothing seems to be listening', 'Start the server']);
-    await expect(app.endpoint).toHaveValue(url);
-    await app.filter.fill('method:server/discover');
-    await expect(app.row('server/discover').first()).toBeVisible();
-  });
   for (const [fault, [start, phrases]] of Object.entries(FAILURES)) {
     await test.step(fault, async () => {
       const { url } = await serve(start());
-      await failToConnect(app, url);
-      await expectDiagnosis(url, phrases);
+      await app.endpoint.fill(url);
+      await app.endpoint.press('Enter');
+      // The address tells this diagnosis from the one before.
+      const diagnosis = await app.alert.filter({ hasText: new URL(url).host }).textContent();
+      for (const phrase of phrases) expect(diagnosis).toContain(phrase);
+      expect(diagnosis).toMatch(/Step\s*(MCP|A2A) /);
+      await expect(app.endpoint).toHaveValue(url);
+      const before = probes;
+      probes = (await app.rows('method:server/discover kind:request')).length;
+      expect(probes).toBeGreaterThan(before);
     });
   }
+  await app.filter.fill('method:server/discover');
+  await expect(app.row('server/discover').first()).toBeVisible();
 }
 
 test('explains each failure, and gets on with a server that is slightly wrong', async ({ app, serve }) => {

@@ -69,7 +69,7 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
   await test.step('steps up with consent', async () => {
     await app.callByScript('erase');
     await expect(app.signInPanel).toContainText('erase needs the scope “write”');
-    await app.button('Ask for read offline_access write').click();
+    await app.authorize('Ask for read offline_access write', { isAsked: false });
     await app.button('Send erase again').click();
     await expect(app.card).toContainText('erased');
     await expect(app.cards).toHaveCount(3);
@@ -92,7 +92,7 @@ test('the code flow works from a static page under a sub-path', async ({ app, pa
     await page.reload();
     await app.button('Reconnect').click();
     await app.button('Sign in').click();
-    await app.button('Continue').click();
+    await app.authorize('Continue', { isAsked: false });
     await expect(app.button('Signed in')).toBeVisible();
     await expectToAdd(app, server);
     await expect(app.cards).toHaveCount(4);
@@ -170,7 +170,7 @@ test('the panel has a way in for each server', async ({ app, page, context, refu
     await expect(app.signInStep('Client id').getByRole('alert')).toContainText('does not register clients');
     await expect(app.signInPanel).toContainText(`${site.url}oauth-callback.html`);
     await field(app, 'Client id').fill('preregistered');
-    await app.signInPanel.getByRole('button', { name: 'Sign in' }).click();
+    await app.authorize('Sign in', { isAsked: false });
     await expectAdmitted(app, server);
   });
 

@@ -48,6 +48,17 @@ async function actFromCards({ app, serve }) {
   });
 }
 
+/** Runs in the page. Ends once the text has changed three times in a row within half a second of the last. */
+const untilTickingFast = (clock) =>
+  new Promise((resolve) => {
+    let [last, quickTicks] = [-Infinity, 0];
+    new MutationObserver(() => {
+      quickTicks = performance.now() - last < 500 ? quickTicks + 1 : 0;
+      last = performance.now();
+      if (quickTicks === 3) resolve();
+    }).observe(clock, { characterData: true, childList: true, subtree: true });
+  });
+
 async function cancelInACrowd({ app, page, serve }) {
   const server = await serve(startSessionMcp());
   await app.connectByScript(server.url);
@@ -104,12 +115,16 @@ test('cards act on calls, and bear with servers that are silent, crowded or with
   await test.step('a 2026 server is called, and its calls are cancelled, approved and steered', () =>
     actFromCards({ app, serve }));
 
-  await test.step('a silent call shows its idle time, and its late result is kept', async () => {
+  await test.step('a silent call shows its idle time, its clock runs, and its late result is kept', async () => {
+    // Under reduced motion, which the tests ask for, it ticks only once a second.
+    await page.emulateMedia({ reducedMotion: 'no-preference' });
     await page.workers()[0].evaluate(() => {
       const now = performance.now.bind(performance);
       performance.now = () => now() + 5000;
     });
     await expect(silent).toContainText('Silent for');
+    await silent.locator('h3 + span').evaluate(untilTickingFast);
+    await page.emulateMedia({ reducedMotion: 'reduce' });
     answerLate();
     await expect(silent).toContainText('late');
   });

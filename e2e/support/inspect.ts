@@ -17,6 +17,7 @@ function measureEachContrastOnce() {
   const INK = [
     'color',
     '-webkit-text-fill-color',
+    '-webkit-text-stroke-color',
     '-webkit-text-stroke-width',
     'text-shadow',
     'font-size',

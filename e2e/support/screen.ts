@@ -86,14 +86,13 @@ export class Screen {
     return this.signInPanel.getByRole('listitem').filter({ has: this.page.getByText(name, { exact: true }) });
   }
 
-  /** Presses a button that opens the sign-in page, and answers there. Resolves once that tab has closed itself. */
-  async authorize(button: string, answer = 'Allow') {
+  /** Presses a button that opens the sign-in page, and answers there if it asks. Resolves once that tab has closed. */
+  async authorize(button: string, { answer = 'Allow', isAsked = true } = {}) {
     const opening = this.page.context().waitForEvent('page');
     await this.signInPanel.getByRole('button', { name: button }).click();
     const tab = await opening;
-    const closed = tab.waitForEvent('close');
-    await tab.getByRole('button', { name: answer }).click({ noWaitAfter: true });
-    await closed;
+    if (isAsked) await tab.getByRole('button', { name: answer }).click({ noWaitAfter: true });
+    if (!tab.isClosed()) await tab.waitForEvent('close');
   }
 
   get captures() {

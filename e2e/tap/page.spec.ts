@@ -50,6 +50,14 @@ test('shows an MCP client’s calls: from before the page was opened, live, and 
   await ui.expectState('completed', cardOf(1));
   await ui.pick('slow');
 
+  await test.step('they are exported, and drawn in Sequence', async () => {
+    for (const format of ['wirelens', 'har', 'otlp'])
+      expect(await ui.exported(format)).toContain('tools/call');
+    await ui.showOverview('Sequence');
+    await expect(page.getByRole('tabpanel', { name: 'Sequence' })).toContainText('tools/call');
+    await ui.showOverview('Lanes');
+  });
+
   await test.step('a reload keeps one copy, and another capture offers the way back', async () => {
     await untilKept(page);
     await page.reload();

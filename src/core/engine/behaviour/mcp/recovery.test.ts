@@ -166,6 +166,20 @@ describe.each([
   ['on HTTP+SSE', startSseMcp],
   ['on a WebSocket', startSocketMcp],
 ])('a server %s that stops listening', (_, start) => {
+  it('is reconnected unasked, if it is back in time', async () => {
+    const { run, notes, view, server, clock, card } = await connected(start());
+    const id = await run('slow', { steps: 600, stepMs: 20 });
+    await expect.poll(() => card(id).progress).toBeDefined();
+    await server.close();
+    await expect.poll(() => view().diagnosis).toBeDefined();
+
+    const restarted = await serve(start({ port: portOf(server) }));
+    clock.hurry(...PAUSES);
+    await isBack(notes);
+    expect(view()).toMatchObject({ phase: 'connected', diagnosis: undefined });
+    expect(requestsFor(restarted, 'tools/call')).toEqual([]);
+  });
+
   it('is tried a few times, and again when the user next calls', async () => {
     const { run, until, view, server, clock, card, capture } = await connected(start());
     const { identity } = view();
