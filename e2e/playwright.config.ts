@@ -1,5 +1,9 @@
 import { defineConfig } from '@playwright/test';
 import { findChromium } from '../.ci/find-chromium.js';
+import { NODE_FLAGS } from './support/node-flags';
+
+// The workers are forked with this process's flags.
+if (!process.env.TEST_WORKER_INDEX) process.execArgv.push(...NODE_FLAGS);
 
 /** Each of these folders is a project with a script of its own, outside `npm test`. */
 const SLOW_FOLDERS = ['package', 'tour', 'interop'];
@@ -28,6 +32,7 @@ export default defineConfig({
   globalSetup: './servers/child/bundle.ts',
   outputDir: '../test-results',
   fullyParallel: true,
+  // On two cores a third worker costs more CPU time than the idle time that it fills.
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 60_000,

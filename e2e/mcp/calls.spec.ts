@@ -71,10 +71,11 @@ async function cancelInACrowd({ app, page, serve }) {
     return Promise.all(Array.from({ length: 7 }, () => window.wirelens.request(id, 'tools/call', params)));
   });
   await expect(app.row('one is kept for Cancel')).toHaveCount(3);
-  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(4);
+  // Four go out at once, and a fifth when the stream that only listens has given way.
+  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(5);
   await app.press('Cancel', app.cardOf(first));
   await expect.poll(() => server.stopped).toEqual([{ tool: 'slow' }]);
-  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(5);
+  await expect.poll(() => requestsFor(server, 'tools/call')).toHaveLength(6);
 }
 
 async function askInALowWindow({ app, page, serve }) {
