@@ -1,4 +1,5 @@
-import { encodeUtf8 } from '../../framing/bytes';
+import { sha256 } from '@noble/hashes/sha2.js';
+import { encodePooled, toBase64 } from '../../framing/bytes';
 import type { Json } from '../../json/json';
 import { pathText } from '../../json/path';
 import { asArray } from '../../json/values';
@@ -38,11 +39,11 @@ const compared = new WeakSet<CatalogPage>();
 /** The texts that each connection has met, so that listing one again draws no second note. */
 const met = new WeakMap<Connection, BoundedMap<string>>();
 
-/** A weaker hash would let a server choose a new description with the old fingerprint. */
-async function hashOf(text: string): Promise<string> {
-  const digest = await crypto.subtle.digest('SHA-256', encodeUtf8(text));
-  return btoa(String.fromCharCode(...new Uint8Array(digest, 0, HASH_BYTES)));
-}
+/**
+ * A weaker hash would let a server choose a new description with the old fingerprint. `crypto.subtle` is slower for
+ * many short texts, and is missing from pages that are served over plain HTTP.
+ */
+const hashOf = (text: string): string => toBase64(sha256(encodePooled(text)).slice(0, HASH_BYTES));
 
 function describedIn(entry: Entry, server: string): Described[] {
   const { kind, name, json, description } = entry;
@@ -65,7 +66,6 @@ async function* hashesIn(
   server: string,
   pages: CatalogPage[],
 ): AsyncGenerator<Hashed> {
-  // Awaiting a short text's digest lets nothing else run, so the catalog would show only after all of them.
   const pause = sliceBreaks(recorder.clock);
   for (const { row, member } of pages) {
     if (payloads.model.rows.classOf(row).isInjected) continue;
@@ -73,9 +73,8 @@ async function* hashesIn(
     const all = json ? entriesIn(json, member).flatMap((entry) => describedIn(entry, server)) : [];
     // Of two tools with one name, the last counts.
     for (const described of new Map(all.map((each) => [each.subject, each])).values()) {
-      const [key, hash] = await Promise.all([hashOf(described.subject), hashOf(described.text)]);
       await pause();
-      yield { ...described, key, hash, row };
+      yield { ...described, key: hashOf(described.subject), hash: hashOf(described.text), row };
     }
   }
 }
