@@ -1,5 +1,6 @@
 /** The forms that a value takes on the wire, and in the text that is searched for it. */
 import { Json } from '../../../json/json';
+import { narrowed } from '../utf-16';
 
 const latin1 = new TextDecoder('latin1');
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
@@ -41,6 +42,19 @@ export function unspelled(value: string): string {
   return (text.includes('\\') && Json.tryParse(`"${text}"`)?.string) || text;
 }
 
+/** UTF-16 is searched without the zeros of its ASCII runs, and other letters keep both bytes. */
+function inUtf16(value: string): string[] {
+  if (!/[^ -~]/.test(value)) return [];
+  const pairs = value.split('').map((unit) => [unit.charCodeAt(0) & 0xff, unit.charCodeAt(0) >> 8]);
+  return [pairs, pairs.map((pair) => pair.toReversed())].flatMap((order) => {
+    const text = asCharacters(Uint8Array.from(order.flat()));
+    // Whether its own zeros go depends on the text around it.
+    const bare = text.slice(Number(text.startsWith('\0')), text.endsWith('\0') ? -1 : undefined);
+    const amidAscii = narrowed(`a\0a\0${bare}\0a\0`).slice(2, -1);
+    return [bare, narrowed(text), amidAscii];
+  });
+}
+
 /** Lists how servers in various languages write a value into JSON, JSON inside a string, a URL, a form or HTML. */
 export function spellingsOf(value: string): string[] {
   if (/^[\w.-]*$/.test(value)) return [value];
@@ -63,5 +77,5 @@ export function spellingsOf(value: string): string[] {
     value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'),
   ];
   const inBytes = [value, json].map((text) => asCharacters(encoder.encode(text)));
-  return [...new Set([...spellings, ...inBytes])];
+  return [...new Set([...spellings, ...inBytes, ...inUtf16(value)])];
 }

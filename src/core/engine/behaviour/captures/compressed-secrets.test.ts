@@ -9,6 +9,7 @@ import { mcpMock, textResult } from '../../../../../e2e/support/wire';
 import { BatchMask } from '../../../../cli/save/batch-mask';
 import { Capture } from '../../../capture/capture';
 import { CaptureMask } from '../../../capture/masking/capture-mask';
+import { asCharacters } from '../../../capture/masking/known/spellings';
 import { Secrets } from '../../../capture/masking/secrets';
 import { Unsearchable } from '../../../capture/masking/unsearchable';
 import { readRecording } from '../../../formats/read-recording';
@@ -113,6 +114,20 @@ it.each([
   for (const size of [1000, 51])
     for (const channel of [undefined, 'stdio'])
       expect(await kept(cut(encode(text), size), JSON_TYPE, { channel })).toEqual(masked);
+});
+
+it.each(['Passwört-x91k', 'пароль-x91k7', 'k7密码密码9x1'])('finds the password %s in UTF-16', (password) => {
+  const secrets = new Secrets();
+  secrets.known.learn(password, 'password', 'given');
+  for (const text of [`Tried ${password} again`, `错误${password}错误`]) {
+    const bytes = Buffer.from(text, 'utf16le');
+    for (const inOrder of [bytes, Buffer.from(bytes).swap16()]) {
+      const [span, ...more] = secrets.spansIn(asCharacters(inOrder));
+      expect(more).toEqual([]);
+      expect(Math.floor(span.start / 2)).toBe(text.indexOf(password));
+      expect(Math.ceil((span.start + span.value.length) / 2)).toBe(text.indexOf(password) + password.length);
+    }
+  }
 });
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
