@@ -15,6 +15,7 @@ const [GZIP, JSON_OBJECT] = [
 ] as const;
 
 const PLAIN_START = /^(?:\[?\{"|(?:data|event): )/;
+const JSON_LINE = /^\{"[^\0-\x1f\ufffd]*\}\r?\n/;
 /** Four ASCII characters or a line's end. Less could be chance. */
 const UTF_16 = /(?:[ -~]\0){4}|\r\0\n\0/;
 /** The first bytes of gzip, zstd, LZ4, bzip2, xz and ZIP, as they read in UTF-8. */
@@ -55,9 +56,18 @@ function nextLine(bytes: Uint8Array, [first, second]: readonly [number, number],
 
 /** How many compressed bytes come before lines of JSON. Among many, a few look like the start of one by chance. */
 function beforePlainLines(bytes: Uint8Array): number {
+  const isPlain = (sample: string): boolean => JSON_LINE.test(sample) || sample.search(CONTROL) === -1;
   let at = 0;
   do at = nextLine(bytes, JSON_OBJECT, at);
-  while (sampleOf(bytes.subarray(at)).search(CONTROL) !== -1);
+  while (!isPlain(sampleOf(bytes.subarray(at))));
+  return at;
+}
+
+/** Where the lines of JSON that begin at `from` end. */
+function afterPlainLines(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (bytes[at] === JSON_OBJECT[0] && bytes[at + 1] === JSON_OBJECT[1])
+    at = bytes.indexOf(LF, at) + 1 || bytes.length;
   return at;
 }
 
@@ -77,8 +87,14 @@ class Messages implements Body {
 
   next(bytes: Uint8Array): Zeros {
     const zeros: Zeros = [];
-    for (let start = 0, end; start < bytes.length; start = end) {
-      end = nextLine(bytes, GZIP, start);
+    for (let start = 0, nextGzip = 0, end; start < bytes.length; start = end) {
+      end = afterPlainLines(bytes, start);
+      if (end > start) {
+        this.#wasBinary = false;
+        continue;
+      }
+      if (nextGzip <= start) nextGzip = nextLine(bytes, GZIP, start);
+      end = nextGzip;
       const part = bytes.subarray(start, end);
       const from = start + (this.#wasBinary && !COMPRESSED_START.test(sampleOf(part)) ? 0 : KEPT_BYTES);
       this.#wasBinary = isBinary(part, this.#wasBinary);
@@ -90,6 +106,7 @@ class Messages implements Body {
       const to = start + length - Number(part[length - 1] === LF);
       if (to > from) zeros.push([from, to]);
       this.#wasBinary = length === part.length;
+      end = start + length;
     }
     return zeros;
   }

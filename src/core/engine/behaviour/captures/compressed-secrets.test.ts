@@ -82,6 +82,18 @@ it('loses no plain line that shares a chunk with compressed ones, and keeps none
   );
 });
 
+it.each([deflateSync, deflateRawSync, brotliCompressSync])(
+  'keeps nothing of any compression that follows lines of JSON in their chunk (%#)',
+  async (compress) => {
+    const chunk = (packed) =>
+      ['{"id":1}\n{"id":2}\n', packed, '\n{"id":3}\n', packed, '\n'].map((part) => Buffer.from(part));
+    const packed = compress(ANSWER);
+    expect(await kept([Buffer.concat(chunk(packed))], {}, { channel: 'stdio' })).toEqual(
+      Buffer.concat(chunk(blanked(packed))),
+    );
+  },
+);
+
 it('knows bare deflate, whatever it holds', () => {
   const request = { type: 'request', method: 'POST', exchange: 1, headers: [] };
   const missed = fc
